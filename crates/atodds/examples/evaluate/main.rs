@@ -1,0 +1,67 @@
+//! Measures detection by replaying whole stores through the real write path.
+//!
+//! `cargo run --release --example evaluate -- [--calibrate] [FILE or FOLDER]...`
+//!
+//! With no path it replays the corpus domains that were kept out of training. docs/detection.md
+//! gives the file formats.
+
+#![expect(clippy::print_stdout, reason = "a report for the developer who runs it")]
+
+mod calibrate;
+mod data;
+mod replay;
+mod report;
+
+use std::{path::PathBuf, sync::Arc};
+
+use atodds_engine::detect::Detector;
+use atodds_models::{ModelFiles, NoProgress, Profile};
+use clap::Parser;
+use data::Data;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Parser)]
+struct Args {
+    paths: Vec<PathBuf>,
+    /// Choose the judge's thresholds on the kept-back domains, and write them
+    #[arg(long, conflicts_with_all = ["paths", "models"])]
+    calibrate: bool,
+    #[arg(long, default_value = "english")]
+    models: Profile,
+    /// List every false alarm and every miss
+    #[arg(long)]
+    verbose: bool,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    if args.calibrate {
+        return calibrate::run(&data::calibration_stores()?);
+    }
+    let detector =
+        Arc::new(Detector::new(args.models, ModelFiles::from_env(), None, Arc::new(NoProgress)));
+    if args.models != Profile::None {
+        detector.embedder().and_then(|_| detector.judge()).map_err(|missing| missing.reason)?;
+    }
+    let mut sets = Vec::new();
+    for path in &args.paths {
+        sets.push((
+            path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            data::read(path)?,
+        ));
+    }
+    if sets.is_empty() {
+        sets.push(("calibration".into(), Data::Stores(data::calibration_stores()?)));
+    }
+    for (name, data) in sets {
+        println!("\n== {name}");
+        let run = match data {
+            Data::Stores(stores) => replay::stores(&detector, &stores)?,
+            Data::Pairs(pairs) => replay::pairs(&detector, &pairs),
+        };
+        report::print(&run, args.verbose);
+        report::compare_with_last_run(&format!("{name}-{}", args.models), &run)?;
+    }
+    Ok(())
+}

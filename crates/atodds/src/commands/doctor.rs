@@ -1,0 +1,105 @@
+//! `doctor`: checks everything that can go wrong between runs, and downloads nothing.
+
+use atodds_core::{named_enum, text::one_line};
+use atodds_models::{FileState, Verify};
+use serde::Serialize;
+
+use super::models;
+use crate::{
+    app::{App, IfMissing},
+    output::{Failure, Result},
+    render::{
+        count,
+        style::{ALARM, CAUTION, GOOD, paint},
+    },
+};
+
+named_enum!(Health {
+    Ok = "ok",
+    Warning = "warning",
+    Fault = "fault",
+});
+
+#[derive(Serialize)]
+struct Finding {
+    check: &'static str,
+    health: Health,
+    detail: String,
+}
+
+/// Returns whether there is a fault.
+pub fn run(app: &App) -> Result<bool> {
+    let mut findings = Vec::new();
+    let mut found = |check, health, detail| findings.push(Finding { check, health, detail });
+    let store = app.config.store.display();
+    let examined = app.with_session(IfMissing::Fail, |session| {
+        let actor = session.actor();
+        found(
+            "caller",
+            Health::Ok,
+            format!(
+                "{} ({}, {}), because {}",
+                actor.name,
+                actor.kind,
+                actor.role,
+                app.config.credential_source()
+            ),
+        );
+        let faults = session.faults()?;
+        if faults.is_empty() {
+            found("store", Health::Ok, format!("{store} is sound; project {}", session.project()));
+        }
+        faults.into_iter().for_each(|fault| found("store", Health::Fault, fault));
+        if let waiting @ 1.. = session.status(1)?.counts.unchecked {
+            found(
+                "claims",
+                Health::Warning,
+                format!(
+                    "{} written without the models; run `atodds models pull`",
+                    count(waiting, "claim")
+                ),
+            );
+        }
+        Ok(())
+    });
+    if let Err(Failure::Error(error)) = examined {
+        let health = if app.has_store() { Health::Fault } else { Health::Warning };
+        found(
+            "store",
+            health,
+            [Some(error.message), error.hint].into_iter().flatten().collect::<Vec<_>>().join("; "),
+        );
+    }
+
+    let listed = models::listed(app, Verify::Afresh);
+    if listed.is_empty() {
+        found("models", Health::Warning, models::degradation(&listed).unwrap_or_default());
+    }
+    for model in listed {
+        let (health, repair) = match model.state {
+            FileState::Ready => (Health::Ok, ""),
+            FileState::Missing => (Health::Warning, "; run `atodds models pull`"),
+            FileState::Damaged => (Health::Fault, "; run `atodds models pull`"),
+        };
+        found(model.role, health, format!("{} is {}{repair}", model.repo, model.state));
+    }
+
+    let healthy = findings.iter().all(|finding| finding.health != Health::Fault);
+    app.out.show(&serde_json::json!({ "healthy": healthy, "checks": findings }), || {
+        let line = |finding: &Finding| {
+            let style = match finding.health {
+                Health::Ok => GOOD,
+                Health::Warning => CAUTION,
+                Health::Fault => ALARM,
+            };
+            format!(
+                "{} {:<9} {}\n",
+                paint(style, format!("{:<7}", finding.health)),
+                finding.check,
+                one_line(&finding.detail)
+            )
+        };
+        findings.iter().map(line).collect()
+    })?;
+    Ok(!healthy)
+}

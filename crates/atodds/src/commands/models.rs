@@ -1,0 +1,95 @@
+//! `models`.
+
+use atodds_core::text::one_line;
+use atodds_engine::Error;
+use atodds_models::{FileState, Profile, Verify};
+use indicatif::HumanBytes;
+use serde::Serialize;
+
+use crate::{
+    app::{App, IfMissing},
+    output::Result,
+};
+
+#[derive(Serialize)]
+pub struct Listed {
+    pub role: &'static str,
+    pub repo: &'static str,
+    pub revision: &'static str,
+    pub bytes: u64,
+    pub state: FileState,
+    pub folder: String,
+}
+
+pub fn listed(app: &App, verify: Verify) -> Vec<Listed> {
+    let (profile, files) = (app.config.profile, &app.config.model_files);
+    let roles = [("embedder", profile.embedder()), ("judge", profile.judge())];
+    let list = |(role, model): (_, Option<&'static atodds_models::Model>)| {
+        model.map(|model| Listed {
+            role,
+            repo: model.repo,
+            revision: model.revision,
+            bytes: model.bytes(),
+            state: files.state(model, verify),
+            folder: files.directory(model).display().to_string(),
+        })
+    };
+    roles.into_iter().filter_map(list).collect()
+}
+
+/// What is not at full strength, and how to mend it.
+pub fn degradation(models: &[Listed]) -> Option<String> {
+    let faults: Vec<String> = models
+        .iter()
+        .filter(|it| it.state != FileState::Ready)
+        .map(|it| format!("the {} is {}", it.role, it.state))
+        .collect();
+    match (models, faults.as_slice()) {
+        ([], _) => Some("models are switched off, so only rules and word search run".into()),
+        (_, []) => None,
+        _ => Some(format!(
+            "{}; run `atodds models pull`, or it is fetched when first needed",
+            faults.join(" and ")
+        )),
+    }
+}
+
+pub fn list(app: &App) -> Result<()> {
+    let models = listed(app, Verify::Once);
+    app.out.show(&serde_json::json!({ "profile": app.config.profile, "models": models }), || {
+        let line = |it: &Listed| {
+            format!(
+                "{:<8}  {:<7}  {} ({})\n          {}\n",
+                it.role,
+                it.state,
+                it.repo,
+                HumanBytes(it.bytes),
+                one_line(&it.folder)
+            )
+        };
+        format!(
+            "Profile: {}\n{}{}",
+            app.config.profile,
+            models.iter().map(line).collect::<String>(),
+            degradation(&models).unwrap_or_default()
+        )
+    })
+}
+
+pub fn pull(app: &App) -> Result<()> {
+    if app.config.profile == Profile::None {
+        return Err(Error::invalid("the profile is `none`, which has no models")
+            .hint("pass --models english")
+            .into());
+    }
+    // Forgets the verification of any file that no longer passes, so that it is fetched again.
+    listed(app, Verify::Afresh);
+    app.detector.embedder().and_then(|_| app.detector.judge()).map_err(|missing| {
+        Error::not_found(missing.reason.split("; `atodds models pull`").next().unwrap_or_default())
+            .hint("allow downloads, set HF_ENDPOINT to a mirror, or put the files in ATODDS_MODEL_DIR")
+    })?;
+    if app.has_store() {
+        app.with_session(IfMissing::Fail, |session| super::write::catch_up(session, usize::MAX))?;
+    }
+    list(app)
+}

@@ -1,0 +1,123 @@
+//! The interactive walk through open tensions, most severe first.
+
+use atodds_core::{
+    limits,
+    records::{Outcome, TensionId, TensionStatus},
+    scope::Scope,
+};
+use atodds_engine::{Code, Human, Ruling, views::TensionView};
+
+use crate::{
+    app::App,
+    input::ask,
+    output::{self, Result},
+    render::{
+        self,
+        style::{STRONG, paint},
+    },
+};
+
+enum Step {
+    Rule(Box<Ruling>),
+    Skip,
+    Quit,
+}
+
+pub fn run(app: &App, person: Human, only: Option<TensionId>) -> Result<()> {
+    let open = || person.tensions(Some(TensionStatus::Open), limits::PAGE_ITEMS, None);
+    let queue: Vec<TensionId> = match only {
+        Some(id) => vec![id],
+        None => open()?.tensions.iter().map(|tension| tension.record.id).collect(),
+    };
+    let mut settled = 0;
+    'queue: for (place, &id) in (1..).zip(&queue) {
+        // Read afresh: an earlier ruling, or another person, may have ended it.
+        let tension = person.tension(id)?;
+        if !tension.record.status.is_live() {
+            output::note(&format!("{id} is {} already", tension.record.status));
+            continue;
+        }
+        output::aside(&format!(
+            "\n{}\n{}",
+            paint(STRONG, format!("{place} of {}", queue.len())),
+            render::tension::with_options(&tension)
+        ));
+        loop {
+            let ruling = match interview(&tension)? {
+                Step::Rule(ruling) => ruling,
+                Step::Skip => break,
+                Step::Quit => break 'queue,
+            };
+            match person.resolve(id, &ruling) {
+                Ok(done) => {
+                    app.out.show(&done, || {
+                        format!(
+                            "Settled {id}: {}.\n{}",
+                            ruling.outcome,
+                            render::receipt::effects(&done.effects)
+                        )
+                    })?;
+                    super::note_skipped(app, &done.effects.skipped_checks);
+                    settled += 1;
+                    break;
+                }
+                Err(error) if error.code == Code::InvalidInput => output::report(&error, false),
+                Err(error) if error.code == Code::WrongState => {
+                    break output::report(&error, false);
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+    output::aside(&format!("\n{settled} settled, {} open.\n", open()?.total));
+    Ok(())
+}
+
+fn interview(tension: &TensionView) -> Result<Step> {
+    let proposed = Ruling::proposed(&tension.record, None).ok();
+    let accept = if proposed.is_some() { ", p to accept the proposal" } else { "" };
+    let prompt = format!("Choose 1-{}{accept}, s to skip, q to quit: ", tension.options.len());
+    let outcome = loop {
+        let Some(answer) = ask(&prompt)? else { return Ok(Step::Quit) };
+        let index = match (answer.to_lowercase().as_str(), &proposed) {
+            ("q", _) => return Ok(Step::Quit),
+            ("s", _) => return Ok(Step::Skip),
+            ("p", Some(proposed)) => return Ok(Step::Rule(proposed.clone().into())),
+            ("a", _) => Some(0),
+            ("b", _) => Some(1),
+            (number, _) => number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)),
+        };
+        if let Some(option) = index.and_then(|index| tension.options.get(index)) {
+            break option.outcome;
+        }
+    };
+    Ok(details(outcome)?.map_or(Step::Quit, |ruling| Step::Rule(ruling.into())))
+}
+
+/// None if the input ends first, and then nothing is ruled.
+fn details(outcome: Outcome) -> Result<Option<Ruling>> {
+    let mut ended = false;
+    let mut answer = |prompt: &str, required: bool| -> Result<Option<String>> {
+        while !ended {
+            match ask(prompt)? {
+                None => ended = true,
+                Some(answer) if answer.is_empty() && required => {}
+                Some(answer) => return Ok(Some(answer).filter(|answer| !answer.is_empty())),
+            }
+        }
+        Ok(None)
+    };
+    let mut ruling = Ruling::new(outcome, "");
+    if outcome == Outcome::Merged {
+        ruling.text = answer("The new claim: ", true)?;
+    }
+    for (side, scope) in
+        ["A", "B"].iter().zip(&mut ruling.scopes).filter(|_| outcome == Outcome::BothStand)
+    {
+        let when = answer(&format!("When does {side} apply? (Enter to leave it) "), false)?;
+        *scope = when.map(|when| Scope { paths: Vec::new(), when: Some(when) });
+    }
+    ruling.reason = answer("Why? ", true)?.unwrap_or_default();
+    ruling.pattern = answer("A lesson to keep? (Enter for none) ", false)?;
+    Ok((!ended).then_some(ruling))
+}

@@ -1,0 +1,181 @@
+//! `remember`, `check`, `compare` and `import`.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use atodds_core::{
+    limits,
+    records::{Draft, strength_from_priority},
+    scope::Scope,
+};
+use atodds_engine::{
+    Error, Session,
+    import::{self, Format, Parsed, Row},
+    views::{Receipt, WriteOutcome},
+};
+
+use super::note_skipped;
+use crate::{
+    app::{App, IfMissing},
+    args::{Compare, Write},
+    input::{self, STDIN_NAME},
+    output::{self, Result},
+    render,
+};
+
+/// A write first rechecks this many claims that were written without the models.
+const CATCH_UP_PER_WRITE: usize = 32;
+
+fn drafts(args: Write) -> Result<Vec<Draft>> {
+    let fields = args.fields;
+    let shared = Draft {
+        text: String::new(),
+        tags: fields.tags,
+        kind: fields.kind,
+        layer: fields.layer,
+        strength: fields.priority.map(strength_from_priority).transpose()?.or(fields.strength),
+        scope: Scope { paths: fields.paths, when: fields.when },
+        confidence: fields.confidence,
+        load_bearing: fields.load_bearing,
+        source: fields.source,
+        relayed: fields.relayed,
+        supersedes: fields.supersedes,
+    };
+    if shared.supersedes.is_some() && args.text.len() > 1 {
+        return Err(Error::invalid("--supersedes takes one new claim")
+            .hint("put the claim in quotes")
+            .into());
+    }
+    let drafts: Vec<Draft> =
+        args.text.into_iter().map(|text| Draft { text, ..shared.clone() }).collect();
+    drafts.iter().try_for_each(Draft::validate)?;
+    Ok(drafts)
+}
+
+fn rows_of(parsed: Parsed) -> Vec<Row> {
+    parsed.warnings.iter().for_each(|warning| output::note(warning));
+    parsed.rows
+}
+
+pub fn catch_up(session: &Session, most: usize) -> Result<()> {
+    let done = session.catch_up(most)?;
+    if done.subject.rechecked > 0 {
+        let (checked, left) = (done.subject.rechecked, done.subject.remaining);
+        let rest = if left > 0 {
+            format!("; `atodds models pull` checks the other {left}")
+        } else {
+            String::new()
+        };
+        output::note(&format!(
+            "checked {} that had been written without the models{rest}",
+            render::count(checked, "claim")
+        ));
+        output::aside(&render::receipt::effects(&done.effects));
+    }
+    Ok(())
+}
+
+fn show_receipts<'a>(
+    app: &App,
+    receipts: &'a [Receipt],
+    in_text: impl Fn(&'a Receipt) -> String,
+) -> Result<()> {
+    receipts.iter().try_for_each(|receipt| app.out.show(receipt, || in_text(receipt)))?;
+    note_skipped(app, receipts.iter().flat_map(|receipt| &receipt.effects.skipped_checks));
+    Ok(())
+}
+
+pub fn remember(app: &App, args: Write) -> Result<()> {
+    let rows = args
+        .stdin
+        .then(|| import::parse(STDIN_NAME, &input::read_stdin()?, Some(Format::JsonLines)));
+    let rows = rows.transpose()?.map(rows_of);
+    let drafts = drafts(args)?;
+    let receipts = app.with_session(IfMissing::Create, |session| {
+        catch_up(session, CATCH_UP_PER_WRITE)?;
+        Ok(match &rows {
+            Some(rows) => session.import(rows, session.actor().by().is_human())?,
+            None => session.remember(&drafts)?,
+        })
+    })?;
+    show_receipts(app, &receipts, render::receipt::written)
+}
+
+/// Returns whether anything conflicts or would be rejected.
+pub fn check(app: &App, args: Write) -> Result<bool> {
+    let (from_stdin, drafts) = (args.stdin, drafts(args)?);
+    app.with_session(IfMissing::Empty, |session| {
+        let mut found = false;
+        let mut check = |drafts: &[Draft]| {
+            let receipts = session.check(drafts)?;
+            found |= receipts
+                .iter()
+                .any(|it| it.outcome == WriteOutcome::Rejected || !it.effects.tensions.is_empty());
+            show_receipts(app, &receipts, render::receipt::checked)
+        };
+        if from_stdin {
+            let mut ignored = BTreeSet::new();
+            input::each_json_line(|fields| {
+                let (draft, unknown) = Draft::from_fields(fields)?;
+                ignored.extend(unknown);
+                check(&[draft])
+            })?;
+            import::ignored_fields_warning(STDIN_NAME, &ignored)
+                .inspect(|warning| output::note(warning));
+        } else {
+            check(&drafts)?;
+        }
+        Ok(found)
+    })
+}
+
+pub fn compare(app: &App, args: Compare) -> Result<()> {
+    let compare = |a: &str, b: &str| {
+        limits::check_text("a", a, limits::CLAIM_CHARS)?;
+        limits::check_text("b", b, limits::CLAIM_CHARS)?;
+        Result::Ok(app.detector.compare(a, b))
+    };
+    if let Some((a, b)) = args.a.zip(args.b) {
+        let compared = compare(&a, &b)?;
+        note_skipped(app, &compared.skipped_checks);
+        return app
+            .out
+            .show(&compared, || render::receipt::comparison(&a, &b, &compared.comparison));
+    }
+    input::each_json_line(|fields| {
+        let text = |name| {
+            fields
+                .get(name)
+                .and_then(|it| it.as_str())
+                .ok_or_else(|| Error::invalid(format!("there is no text `{name}`")))
+        };
+        output::print_json(&compare(text("a")?, text("b")?)?)
+    })
+}
+
+pub fn import(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) -> Result<()> {
+    let mut rows = Vec::new();
+    for file in files {
+        let parsed = match file == Path::new("-") {
+            true => import::parse(STDIN_NAME, &input::read_stdin()?, format),
+            false => import::parse(&file.display().to_string(), &input::read_file(file)?, format),
+        };
+        rows.extend(rows_of(parsed?));
+    }
+    for Row { place, draft } in &mut rows {
+        // Of a very long path, the end says most.
+        let excess = place.chars().count().saturating_sub(limits::LINE_CHARS);
+        draft.source.get_or_insert_with(|| place.chars().skip(excess).collect());
+    }
+    let receipts = app.with_session(IfMissing::Create, |session| {
+        catch_up(session, CATCH_UP_PER_WRITE)?;
+        Ok(session.import(&rows, confirm)?)
+    })?;
+    if app.out.json {
+        return show_receipts(app, &receipts, |_| String::new());
+    }
+    note_skipped(app, receipts.iter().flat_map(|receipt| &receipt.effects.skipped_checks));
+    output::print(&render::receipt::imported(&rows, &receipts, confirm))
+}

@@ -1,0 +1,134 @@
+//! Settings: flags first, then the environment, then `atodds.toml`.
+
+use std::{
+    env,
+    io::{IsTerminal, stderr, stdin},
+    path::{self, Path, PathBuf},
+};
+
+use atodds_engine::{Credential, Error, Result, import::decode};
+use atodds_models::{ModelFiles, Profile};
+use serde::Deserialize;
+
+use crate::{args::Global, input, location};
+
+/// Coding agents set one of these for the commands that they run.
+const AGENT_MARKERS: [&str; 9] = [
+    "CLAUDECODE",
+    "CODEX_SANDBOX",
+    "CODEX_THREAD_ID",
+    "CURSOR_AGENT",
+    "GEMINI_CLI",
+    "COPILOT_AGENT",
+    "CLINE_ACTIVE",
+    "OPENCODE",
+    "ATODDS_AGENT",
+];
+
+/// It is meant to be committed, so it has no place for a token or a host.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConfigFile {
+    db: Option<PathBuf>,
+    project: Option<String>,
+    models: Option<Profile>,
+    #[serde(default)]
+    offline: bool,
+}
+
+pub struct Config {
+    pub store: PathBuf,
+    pub project: Option<String>,
+    pub profile: Profile,
+    pub model_files: ModelFiles,
+    pub token: Option<String>,
+    pub agent_marker: Option<&'static str>,
+}
+
+fn variable(name: &str) -> Result<Option<String>> {
+    let text = |value: std::ffi::OsString| {
+        value.into_string().map_err(|_| Error::invalid(format!("{name} is not valid UTF-8")))
+    };
+    env::var_os(name).filter(|value| !value.is_empty()).map(text).transpose()
+}
+
+impl Config {
+    pub fn load(flags: &Global) -> Result<Self> {
+        let here = env::current_dir().map_err(|error| {
+            Error::storage(format!("the working folder cannot be read: {error}"))
+        })?;
+        let file = location::config_file(&here)
+            .map(|path| read_file(&path))
+            .transpose()?
+            .unwrap_or_default();
+        let from_env =
+            env::var_os("ATODDS_DB").filter(|value| !value.is_empty()).map(PathBuf::from);
+        let named = flags.db.clone().or(from_env);
+        let is_url = named.as_ref().is_some_and(|path| path.to_string_lossy().contains("://"));
+        if is_url || (named.is_none() && variable("ATODDS_URL")?.is_some()) {
+            return Err(Error::invalid(
+                "this version of atodds keeps its store in a local file, and reaches no server",
+            )
+            .hint("unset ATODDS_URL, and give --db or ATODDS_DB a file's path"));
+        }
+        let store = named.or(file.db).unwrap_or_else(|| location::default_store(&here));
+        let profile = variable("ATODDS_MODELS")?
+            .map(|name| name.parse())
+            .transpose()
+            .map_err(|error| Error::invalid(error).at("ATODDS_MODELS"))?;
+        let mut model_files = ModelFiles::from_env();
+        model_files.offline |= flags.offline || file.offline;
+        Ok(Self {
+            // Absolute, so that SQLite cannot take it for one of its special names.
+            store: path::absolute(&store).map_err(|error| Error::invalid(error).at("--db"))?,
+            project: flags.project.clone().or(variable("ATODDS_PROJECT")?).or(file.project),
+            profile: flags.models.or(profile).or(file.models).unwrap_or_default(),
+            model_files,
+            token: variable("ATODDS_TOKEN")?,
+            agent_marker: AGENT_MARKERS
+                .into_iter()
+                .find(|name| env::var_os(name).is_some_and(|value| !value.is_empty())),
+        })
+    }
+
+    pub fn credential(&self) -> Credential<'_> {
+        match (self.token.as_deref(), self.agent_marker) {
+            (Some(token), Some(marker)) => Credential::AgentToken { token, marker },
+            (Some(token), None) => Credential::Token(token),
+            (None, None) if stdin().is_terminal() || stderr().is_terminal() => {
+                Credential::LocalPerson
+            }
+            (None, _) => Credential::LocalAgent,
+        }
+    }
+
+    /// Why the caller is who it is.
+    pub fn credential_source(&self) -> String {
+        match (self.credential(), self.agent_marker) {
+            (Credential::Token(_) | Credential::AgentToken { .. }, _) => {
+                "ATODDS_TOKEN names it".into()
+            }
+            (Credential::LocalPerson, _) => "this is a terminal".into(),
+            (Credential::LocalAgent, Some(marker)) => format!("{marker} is set"),
+            (Credential::LocalAgent, None) => "there is no terminal and no ATODDS_TOKEN".into(),
+        }
+    }
+}
+
+pub fn login_name() -> String {
+    ["USER", "LOGNAME", "USERNAME"].iter().find_map(|name| env::var(name).ok()).unwrap_or_default()
+}
+
+fn read_file(path: &Path) -> Result<ConfigFile> {
+    let text = decode(&input::read_file(path)?).map_err(|error| error.at(path.display()))?;
+    // The error's own display would quote the line, which may hold a misplaced secret.
+    let mut file: ConfigFile = toml::from_str(&text).map_err(|error| {
+        let line = error.span().map_or(1, |span| {
+            text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1
+        });
+        Error::invalid(format!("{}: line {line}: {}", path.display(), error.message()))
+            .hint("it takes `db`, `project`, `models` and `offline`; a token goes in ATODDS_TOKEN")
+    })?;
+    file.db = file.db.map(|db| path.with_file_name("").join(db));
+    Ok(file)
+}

@@ -1,0 +1,64 @@
+//! Finds the default store from any subfolder and any git worktree of a project.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+pub const CONFIG_FILE: &str = "atodds.toml";
+const STORE_FOLDER: &str = ".atodds";
+const STORE_FILE: &str = "store.db";
+
+/// The working folder and those above it, as far as the repository's root.
+fn project_folders(start: &Path) -> Vec<&Path> {
+    let mut folders: Vec<&Path> = start.ancestors().collect();
+    if let Some(root) = folders.iter().position(|folder| folder.join(".git").exists()) {
+        folders.truncate(root + 1);
+    }
+    folders
+}
+
+pub fn config_file(start: &Path) -> Option<PathBuf> {
+    project_folders(start)
+        .into_iter()
+        .map(|folder| folder.join(CONFIG_FILE))
+        .find(|path| path.is_file())
+}
+
+/// The nearest existing store, or else where a new one goes.
+pub fn default_store(start: &Path) -> PathBuf {
+    let store_in = |folder: &Path| folder.join(STORE_FOLDER).join(STORE_FILE);
+    let folders = project_folders(start);
+    if let Some(existing) = folders.iter().map(|folder| store_in(folder)).find(|path| path.exists())
+    {
+        return existing;
+    }
+    match folders.last().filter(|folder| folder.join(".git").exists()) {
+        Some(checkout) => {
+            store_in(&main_checkout(checkout).unwrap_or_else(|| checkout.to_path_buf()))
+        }
+        None => store_in(config_file(start).as_deref().and_then(Path::parent).unwrap_or(start)),
+    }
+}
+
+/// In a linked worktree, `.git` is a file that leads to the repository that all of them share.
+fn main_checkout(worktree: &Path) -> Option<PathBuf> {
+    let link = fs::read_to_string(worktree.join(".git")).ok()?;
+    let own = worktree.join(link.strip_prefix("gitdir:")?.trim());
+    let shared =
+        own.join(fs::read_to_string(own.join("commondir")).ok()?.trim()).canonicalize().ok()?;
+    let is_bare = shared.file_name().is_none_or(|name| name != ".git");
+    if is_bare { Some(shared) } else { shared.parent().map(Path::to_path_buf) }
+}
+
+/// Makes the store's folder. The default one tells git to ignore it.
+pub fn prepare_folder(store: &Path) -> std::io::Result<()> {
+    let Some(folder) = store.parent() else { return Ok(()) };
+    fs::create_dir_all(folder)?;
+    let ignore = folder.join(".gitignore");
+    if folder.ends_with(STORE_FOLDER) && fs::metadata(&ignore).map_or(true, |file| file.len() == 0)
+    {
+        fs::write(ignore, "*\n")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,35 @@
+//! The `atodds` command: thin, over the engine.
+//!
+//! Exit codes are a contract: 0 done, 1 findings, 2 error.
+
+mod app;
+mod args;
+mod commands;
+mod config;
+mod input;
+mod location;
+mod output;
+mod progress;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use output::Failure;
+
+fn main() -> ExitCode {
+    // A file size limit then fails the write, with a message, instead of killing the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+
+    let cli = args::Cli::parse();
+    let json = cli.global.json;
+    match commands::run(cli) {
+        Ok(code) => code,
+        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Error(error)) => {
+            output::report(&error, json);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,110 @@
+use atodds_core::{
+    records::{Claim, ClaimId, Kind, Layer},
+    text::{one_line, quoted},
+};
+use atodds_engine::views::{ClaimView, Purged, Recalled};
+
+use super::{
+    more,
+    style::{self, GOOD, faint, paint},
+    time, who,
+};
+
+/// Who said it, when and where, and with what authority.
+pub fn provenance(claim: &Claim) -> String {
+    let mut parts = vec![who(&claim.asserted_by), time(claim.asserted_at)];
+    parts.push(match &claim.confirmed_by {
+        Some(by) if *by == claim.asserted_by => "confirmed".into(),
+        Some(by) => format!("confirmed by {}", one_line(&by.name)),
+        None if claim.relayed => "relayed, unconfirmed".into(),
+        None => "unconfirmed".into(),
+    });
+    parts.extend((claim.kind != Kind::Fact).then(|| claim.kind.to_string()));
+    parts.extend((claim.layer != Layer::Memory).then(|| claim.layer.to_string()));
+    parts.extend(claim.load_bearing.then(|| "load-bearing".into()));
+    parts.extend(
+        (!claim.scope.paths.is_empty())
+            .then(|| format!("in {}", quoted(&claim.scope.paths.join(", ")))),
+    );
+    parts.extend(claim.scope.when.iter().map(|when| format!("when {}", quoted(when))));
+    parts.extend(claim.source.iter().map(|source| format!("from {}", quoted(source))));
+    parts.join(" · ")
+}
+
+pub fn line(claim: &ClaimView) -> String {
+    let claim = &claim.record;
+    format!("{} {}  {}\n", style::id(claim.id), style::status(claim.status), one_line(&claim.text))
+}
+
+pub fn with_provenance(claim: &ClaimView) -> String {
+    format!("{}    {}\n", line(claim), faint(provenance(&claim.record)))
+}
+
+pub fn acted_on(verb: &str, claim: &ClaimView) -> String {
+    format!(
+        "{} {}  {}\n",
+        paint(GOOD, verb),
+        style::id(claim.record.id),
+        one_line(&claim.record.text)
+    )
+}
+
+pub fn full(view: &ClaimView) -> String {
+    let claim = &view.record;
+    let mut details = vec![format!(
+        "tier {:?} · strength {} · confidence {} · verified {}",
+        view.tier,
+        claim.strength,
+        claim.confidence,
+        time(claim.verified_at)
+    )];
+    details.extend(
+        (!claim.tags.is_empty()).then(|| format!("tags: {}", one_line(&claim.tags.join(", ")))),
+    );
+    for said in claim.sources.iter().filter(|_| claim.times_said() > 1) {
+        let source = said
+            .source
+            .iter()
+            .map(|source| format!(", from {}", quoted(source)))
+            .collect::<String>();
+        details.push(format!(
+            "said {} by {}{source}",
+            super::count(said.times as usize, "time"),
+            who(&said.by)
+        ));
+    }
+    details.extend(claim.superseded_by.map(|successor| format!("superseded by {successor}")));
+    details
+        .extend(claim.made_by_ruling.map(|tension| format!("written by the ruling on {tension}")));
+    with_provenance(view)
+        + &details.iter().map(|detail| format!("    {}\n", faint(detail))).collect::<String>()
+}
+
+pub fn hits(recalled: &Recalled) -> String {
+    if recalled.results.is_empty() {
+        return "No claim matches.".into();
+    }
+    let hit = |hit: &atodds_engine::views::Hit| {
+        format!(
+            "{}    {}\n",
+            line(&hit.claim),
+            faint(format!("{:.2} · {}", hit.score, provenance(&hit.claim.record)))
+        )
+    };
+    recalled.results.iter().map(hit).collect::<String>() + &more(recalled.next_cursor.as_deref())
+}
+
+pub fn purged(purged: &Purged) -> String {
+    let list = |ids: &[ClaimId]| ids.iter().map(style::id).collect::<Vec<_>>().join(", ");
+    let mut text = format!(
+        "Purged {}. Exports and backups made earlier still hold the words.\n",
+        list(&purged.purged)
+    );
+    if !purged.still_quoted_by.is_empty() {
+        text += &format!(
+            "The words are also part of {}, which you may want to purge too.\n",
+            list(&purged.still_quoted_by)
+        );
+    }
+    text
+}

@@ -1,0 +1,73 @@
+use atodds_core::{
+    records::{Event, EventKind},
+    text::{one_line, quoted},
+};
+use atodds_engine::views::Story;
+
+use super::{
+    claim, indent,
+    style::{self, STRONG, faint, paint},
+    tension, time, who,
+};
+
+pub fn line(event: &Event) -> String {
+    let about = &event.about;
+    let [claim, other] =
+        [about.claim, about.other_claim].map(|id| id.map(style::id).unwrap_or_default());
+    let tension = about.tension.map(style::id).unwrap_or_default();
+    let [from, to, detail] = [&about.from, &about.to, &about.detail]
+        .map(|it| one_line(it.as_deref().unwrap_or_default()));
+    let what = match event.kind {
+        EventKind::ClaimAsserted if about.tension.is_some() => {
+            format!("wrote {claim} in the ruling on {tension}")
+        }
+        EventKind::ClaimAsserted => format!("asserted {claim}, {detail}"),
+        EventKind::ClaimRepeated => format!("repeated {claim}"),
+        EventKind::ClaimConfirmed => format!("confirmed {claim}"),
+        EventKind::ClaimStatusChanged if about.other_claim.is_some() => {
+            format!("{claim}: {from} → {to} by {other}")
+        }
+        EventKind::ClaimStatusChanged => format!("{claim}: {from} → {to}"),
+        EventKind::ClaimPurged => format!("purged {claim}"),
+        EventKind::TensionRaised => {
+            format!("raised {tension} between {claim} and {other}: {to}, {detail}")
+        }
+        EventKind::TensionResolved => format!("settled {tension}: {detail}"),
+        EventKind::TensionReopened => format!("reopened {tension}"),
+        EventKind::TensionMooted => format!("made {tension} moot"),
+        EventKind::TensionDeleted => format!("deleted {tension}"),
+        EventKind::ImpactChanged => format!("rated {tension}: {from} → {to}"),
+        EventKind::ProposalFiled => format!("proposed {detail} for {tension}"),
+        EventKind::SuspectNoted => format!("left {claim} and {other} as a suspect"),
+        EventKind::SettingChanged => format!("set {detail}: {from} → {to}"),
+        EventKind::ActorAdded => format!("added the actor {detail}"),
+        EventKind::TokenCreated => format!("made the token {detail}"),
+        EventKind::TokenRevoked => format!("revoked the token {detail}"),
+        EventKind::ProjectRestored => format!("restored the project {detail}"),
+    };
+    let reason = about
+        .reason
+        .iter()
+        .map(|reason| format!(", because {}", quoted(reason)))
+        .collect::<String>();
+    format!("{}  {}  {what}{reason}\n", faint(time(event.at)), who(&event.by))
+}
+
+pub fn events(events: &[Event]) -> String {
+    if events.is_empty() { "No events.\n".into() } else { events.iter().map(line).collect() }
+}
+
+pub fn story(story: &Story) -> String {
+    let titled = |title, body: String| {
+        (!body.is_empty()).then(|| format!("{}\n{}", paint(STRONG, title), indent(&body)))
+    };
+    let sections =
+        story.claim.iter().map(claim::full).chain(story.tensions.iter().map(tension::full));
+    let related =
+        titled("Related claims", story.related.iter().map(claim::with_provenance).collect());
+    sections
+        .chain(related)
+        .chain(titled("History", events(&story.events)))
+        .collect::<Vec<_>>()
+        .join("\n")
+}

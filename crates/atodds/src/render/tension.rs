@@ -1,0 +1,164 @@
+use atodds_core::{
+    records::{Evidence, Proposal, Resolution, Rule, TensionStatus},
+    text::{one_line, quoted},
+};
+use atodds_engine::views::{ClaimView, SuspectPage, SuspectView, TensionPage, TensionView};
+
+use super::{
+    claim::provenance,
+    indent, more,
+    style::{self, STRONG, faint, marked, paint},
+    time, who,
+};
+
+pub fn rule(rule: Rule) -> &'static str {
+    match rule {
+        Rule::OwnUpdate => "a person updated their own claim",
+        Rule::HumansDisagree => "two confirmed claims disagree",
+        Rule::HumanStands => "a person's claim stands against an unconfirmed one",
+        Rule::HumanCorrects => "a person corrected an unconfirmed claim",
+        Rule::TooRiskyToRank => "too risky to rank without a person",
+        Rule::AgentRank => "ranked by confidence, then by age",
+        Rule::Reported => "recorded by hand",
+        Rule::OverLimit => "agents have used up their allowance of open tensions",
+    }
+}
+
+fn sides(a: &ClaimView, b: &ClaimView, evidence: &Evidence) -> String {
+    let side = |letter, view: &ClaimView, span| {
+        let claim = &view.record;
+        let about = format!(
+            "{} {} {}",
+            style::id(claim.id),
+            style::status(claim.status),
+            faint(format!("· {}", provenance(claim)))
+        );
+        format!("  {}  {}\n     {about}\n", paint(STRONG, letter), marked(&claim.text, span))
+    };
+    side("A", a, evidence.span_a) + &side("B", b, evidence.span_b)
+}
+
+/// The heading, both sides and what has been said about them.
+pub fn brief(view: &TensionView) -> String {
+    let tension = &view.record;
+    let mut text = format!(
+        "{} {} {}  {}  {}\n{}",
+        style::id(tension.id),
+        style::impact(tension.impact),
+        tension.status,
+        paint(STRONG, one_line(&tension.actionable_question)),
+        faint(rule(tension.rule)),
+        sides(&view.claim_a, &view.claim_b, &tension.evidence),
+    );
+    if let Some((id, earlier)) = tension.relapse_of.zip(view.earlier_ruling.as_ref()) {
+        text += &ruling(&format!("Already settled in {id}"), earlier);
+    }
+    text.extend(tension.proposals.iter().filter(|_| tension.status.is_live()).map(proposal));
+    text.extend(
+        tension.earlier_resolutions.iter().map(|earlier| ruling("Earlier ruling", earlier)),
+    );
+    text.extend(tension.resolution.iter().map(|resolution| ruling("Ruling", resolution)));
+    text
+}
+
+fn advice(view: &TensionView) -> String {
+    let advice = &view.recommendation;
+    advice
+        .outcome
+        .map(|outcome| format!("  Advice: {outcome}, because {}\n", advice.reason))
+        .unwrap_or_default()
+}
+
+pub fn full(view: &TensionView) -> String {
+    let id = view.record.id;
+    let accept = if view.record.proposals.is_empty() { "" } else { " --accept" };
+    match view.record.status {
+        TensionStatus::Open => {
+            format!(
+                "{}{}  {}\n",
+                brief(view),
+                advice(view),
+                faint(format!(
+                    "Neither is served until a person runs: atodds resolve {id}{accept}"
+                ))
+            )
+        }
+        TensionStatus::Noted => format!(
+            "{}  {}\n",
+            brief(view),
+            faint(format!("A person can overrule this: atodds resolve {id}{accept}"))
+        ),
+        _ => brief(view),
+    }
+}
+
+pub fn with_options(view: &TensionView) -> String {
+    let options = (1..).zip(&view.options).map(|(number, option)| {
+        format!(
+            "  {}  {}  {}\n",
+            paint(STRONG, number),
+            one_line(&option.label),
+            faint(option.outcome)
+        )
+    });
+    format!("{}{}\n{}", brief(view), advice(view), options.collect::<String>())
+}
+
+fn ruling(label: &str, it: &Resolution) -> String {
+    let pattern = it
+        .pattern
+        .iter()
+        .map(|pattern| format!("    Pattern: {}\n", quoted(pattern)))
+        .collect::<String>();
+    let by = faint(format!("{} · {}", who(&it.resolved_by), time(it.resolved_at)));
+    format!("  {label}: {}, because {}  {by}\n{pattern}", it.outcome, quoted(&it.reason))
+}
+
+fn proposal(it: &Proposal) -> String {
+    let extra = |label, text: &Option<String>| {
+        text.iter().map(|text| format!("    {label}: {}\n", quoted(text))).collect::<String>()
+    };
+    let by =
+        faint(format!("{}{}", who(&it.proposed_by), if it.relayed { " · relayed" } else { "" }));
+    format!(
+        "  Proposal: {}, because {}  {by}\n{}{}",
+        it.outcome,
+        quoted(&it.reason),
+        extra("Text", &it.text),
+        extra("Pattern", &it.pattern)
+    )
+}
+
+pub fn list(page: &TensionPage, status: &str) -> String {
+    match (page.total, status) {
+        (0, "all") => "No tensions.".into(),
+        (0, _) => format!("No {status} tensions."),
+        _ => {
+            page.tensions.iter().map(brief).collect::<Vec<_>>().join("\n")
+                + &more(page.next_cursor.as_deref())
+        }
+    }
+}
+
+pub fn suspect(suspect: &SuspectView) -> String {
+    format!(
+        "suspect {}\n{}",
+        faint(format!("{:.2}", suspect.score)),
+        sides(&suspect.claim_a, &suspect.claim_b, &suspect.evidence)
+    )
+}
+
+pub const SUSPECT_HINT: &str = "Raise one with `atodds tensions create A B`, or clear it with `atodds tensions dismiss A B --reason ...`.";
+
+pub fn suspects(page: &SuspectPage) -> String {
+    if page.total == 0 {
+        return "No suspects.".into();
+    }
+    let all: Vec<String> = page.suspects.iter().map(suspect).collect();
+    format!(
+        "{}\n{}{}",
+        all.join("\n"),
+        more(page.next_cursor.as_deref()),
+        indent(&faint(SUSPECT_HINT))
+    )
+}

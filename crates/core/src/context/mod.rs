@@ -1,0 +1,126 @@
+//! Fits tensions and claims into the block that goes in a prompt.
+
+mod ranking;
+mod render;
+mod tokens;
+
+use std::collections::HashSet;
+
+pub use ranking::Relevance;
+pub use render::{is_own_output, tension_line};
+use serde::Serialize;
+pub use tokens::estimate_tokens;
+
+use crate::records::{Claim, ClaimId, Settings, Standing, Tension, Tier, Timestamp};
+
+pub const DEFAULT_BUDGET: usize = 2_000;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Context {
+    pub text: String,
+    pub entries: Vec<Entry>,
+    pub total_tokens: usize,
+    /// Active claims that were left out.
+    pub omitted: usize,
+    /// Conflicts that are not pinned because agents have used up their allowance.
+    pub over_limit: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Entry {
+    /// A tension's id in L0, and a claim's in the other tiers.
+    pub id: String,
+    pub tier: Tier,
+    /// The entry's line in the block.
+    pub text: String,
+    pub tokens: usize,
+}
+
+pub struct Pinned<'a> {
+    pub tension: &'a Tension,
+    pub a: &'a Claim,
+    pub b: &'a Claim,
+}
+
+/// An active claim. It has no relevance when there is no task.
+pub struct Candidate<'a> {
+    pub claim: &'a Claim,
+    pub relevance: Option<Relevance>,
+}
+
+pub struct Request<'a> {
+    pub pinned: Vec<Pinned<'a>>,
+    pub candidates: Vec<Candidate<'a>>,
+    pub over_limit: usize,
+    pub budget: usize,
+    pub now: Timestamp,
+    pub settings: &'a Settings,
+}
+
+pub fn build(mut request: Request) -> Context {
+    request.pinned.sort_by_key(|it| (std::cmp::Reverse(it.tension.impact), it.tension.id));
+    let mut entries: Vec<Entry> = request
+        .pinned
+        .iter()
+        .map(|it| entry(it.tension.id, Tier::L0, tension_line(it.tension, it.a, it.b)))
+        .collect();
+    let guidance = fit(&request);
+    let omitted = request.candidates.len() - guidance.len();
+    entries.extend(guidance);
+    entries.sort_by_key(|entry| entry.tier);
+
+    let text = render::block(&entries, request.over_limit, omitted);
+    Context {
+        total_tokens: estimate_tokens(&text),
+        text,
+        entries,
+        omitted,
+        over_limit: request.over_limit,
+    }
+}
+
+fn entry(id: impl ToString, tier: Tier, text: String) -> Entry {
+    Entry { id: id.to_string(), tier, tokens: estimate_tokens(&text) + 1, text }
+}
+
+/// Takes whole claims, best first, while they fit.
+fn fit(request: &Request) -> Vec<Entry> {
+    let tier = |claim: &Claim| claim.tier(request.now, request.settings);
+    let by_id: std::collections::HashMap<ClaimId, &Claim> =
+        request.candidates.iter().map(|it| (it.claim.id, it.claim)).collect();
+    // The same whatever agents have written, so that they cannot use it to crowd a claim out.
+    let mut left = request.budget.saturating_sub(render::footer_tokens());
+    let mut headings = HashSet::new();
+    let mut taken = HashSet::new();
+    let mut entries = Vec::new();
+    for claim in ranking::order(&request.candidates, request.now, request.settings) {
+        if left < render::SHORTEST_LINE_TOKENS {
+            break;
+        }
+        // Claims with a ruling on which goes first are served together or not at all.
+        let ordered = claim
+            .notes
+            .iter()
+            .filter(|it| matches!(it.standing, Standing::Precedes | Standing::Yields));
+        let partners = ordered.filter_map(|note| by_id.get(&note.other).copied());
+        let group: Vec<&Claim> =
+            [claim].into_iter().chain(partners).filter(|it| !taken.contains(&it.id)).collect();
+        let lines: Vec<Entry> =
+            group.iter().map(|it| entry(it.id, tier(it), render::claim_line(it))).collect();
+        let new_headings: HashSet<&str> = lines
+            .iter()
+            .map(|it| render::heading(it.tier))
+            .filter(|it| !headings.contains(it))
+            .collect();
+        let cost = lines.iter().map(|line| line.tokens).sum::<usize>()
+            + new_headings.iter().map(|heading| estimate_tokens(heading) + 2).sum::<usize>();
+        if let Some(rest) = left.checked_sub(cost) {
+            left = rest;
+            headings.extend(new_headings);
+            taken.extend(group.iter().map(|it| it.id));
+            entries.extend(lines);
+        }
+    }
+    entries
+}

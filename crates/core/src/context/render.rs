@@ -1,0 +1,118 @@
+//! The block's text. Users' words go in quotes, on one line, and can imitate no mark.
+
+use std::fmt::Write;
+
+use super::{Entry, estimate_tokens};
+use crate::{
+    records::{Claim, Kind, Layer, Standing, Tension, Tier},
+    text::{one_line, quoted},
+};
+
+pub(super) const SHORTEST_LINE_TOKENS: usize = 12;
+const MARKS: [&str; 7] =
+    ["critical", "high", "medium", "low", "confirmed", "unconfirmed", "relayed"];
+const OVER_LIMIT: &str = "more raised by agents, over their allowance: `atodds status`)";
+const OMITTED: &str = "more left out: `atodds recall`)";
+
+pub(super) fn heading(tier: Tier) -> &'static str {
+    match tier {
+        Tier::L0 => "### Unresolved Contradictions",
+        Tier::L1 => "### Standing Rules",
+        Tier::L2 | Tier::L3 => "### Team Memory",
+    }
+}
+
+pub(super) fn footer_tokens() -> usize {
+    estimate_tokens(&format!("(999999 {OMITTED}")) + 2
+}
+
+pub(super) fn block(entries: &[Entry], over_limit: usize, omitted: usize) -> String {
+    let section = |tiers: &[Tier], last: Option<String>| {
+        let lines = entries.iter().filter(|it| tiers.contains(&it.tier)).map(|it| it.text.clone());
+        let lines: Vec<String> = lines.chain(last).collect();
+        (!lines.is_empty()).then(|| format!("{}\n{}\n", heading(tiers[0]), lines.join("\n")))
+    };
+    let sections = [
+        section(&[Tier::L0], (over_limit > 0).then(|| format!("({over_limit} {OVER_LIMIT}"))),
+        section(&[Tier::L1], None),
+        section(&[Tier::L2, Tier::L3], None),
+        (omitted > 0).then(|| format!("({omitted} {OMITTED}\n")),
+    ];
+    sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+pub fn tension_line(tension: &Tension, a: &Claim, b: &Claim) -> String {
+    format!(
+        "- [{}] {} conflicts with {}. Ask: {} ({})",
+        tension.impact.as_str().to_uppercase(),
+        statement(a),
+        statement(b),
+        disarm(&one_line(&tension.actionable_question)),
+        tension.id
+    )
+}
+
+pub(super) fn claim_line(claim: &Claim) -> String {
+    let mut marks = vec![match (claim.is_confirmed(), claim.relayed) {
+        (true, _) => "confirmed",
+        (false, true) => "relayed",
+        (false, false) => "unconfirmed",
+    }];
+    marks.extend((claim.layer != Layer::Memory).then_some(claim.layer.as_str()));
+    marks.extend((claim.kind != Kind::Fact).then_some(claim.kind.as_str()));
+    let mut line = format!("- [{}] {}", marks.join(" "), statement(claim));
+    for note in &claim.notes {
+        let (tension, other, reason) = (note.tension, note.other, disarm(&quoted(&note.reason)));
+        let _ = match note.standing {
+            Standing::Upheld | Standing::Merged => write!(line, "; settled in {tension}: {reason}"),
+            Standing::Precedes => write!(line, "; overrides {other} where they meet: {reason}"),
+            Standing::Yields => write!(line, "; gives way to {other} where they meet"),
+            Standing::Coexists => write!(line, "; stands beside {other}: {reason}"),
+        };
+    }
+    format!("{line} ({})", claim.id)
+}
+
+fn statement(claim: &Claim) -> String {
+    let mut text = quoted(&claim.text);
+    if !claim.scope.paths.is_empty() {
+        let _ = write!(text, " in {}", quoted(&claim.scope.paths.join(", ")));
+    }
+    if let Some(when) = &claim.scope.when {
+        let _ = write!(text, " when {}", quoted(when));
+    }
+    disarm(&text)
+}
+
+/// Swaps the bracket of anything that looks like a mark, and breaks up heading signs.
+fn disarm(text: &str) -> String {
+    let mut pieces = text.split('[');
+    let mut safe = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        if starts_with_mark(piece) {
+            let _ = write!(safe, "({}", piece.replacen(']', ")", 1));
+        } else {
+            let _ = write!(safe, "[{piece}");
+        }
+    }
+    safe.replace("###", "#\\#\\#")
+}
+
+fn starts_with_mark(text: &str) -> bool {
+    let word = text.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark))
+}
+
+/// Whether the text is a context block, or a line of one, that is being fed back.
+pub fn is_own_output(text: &str) -> bool {
+    text.lines().map(|line| line.trim().trim_start_matches(['-', '*', '>', ' '])).any(|line| {
+        let ends_with_id = line.rsplit_once(" (").is_some_and(|(_, id)| {
+            let number = id.strip_prefix("c-").or_else(|| id.strip_prefix("t-"));
+            number.and_then(|it| it.strip_suffix(')')).is_some_and(|it| it.parse::<u32>().is_ok())
+        });
+        (ends_with_id && line.strip_prefix('[').is_some_and(starts_with_mark))
+            || [Tier::L0, Tier::L1, Tier::L2].iter().any(|&tier| line == heading(tier))
+            || line.ends_with(OVER_LIMIT)
+            || line.ends_with(OMITTED)
+    })
+}

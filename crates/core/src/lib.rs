@@ -1,0 +1,21 @@
+//! Records, the arbiter, the rules and context fitting. No I/O, clock or async.
+//!
+//! Internal to atodds: nothing here is a stable interface.
+
+pub mod arbiter;
+pub mod context;
+pub mod impact;
+pub mod limits;
+pub mod question;
+pub mod recommendation;
+pub mod records;
+pub mod rules;
+pub mod scope;
+pub mod secrets;
+pub mod text;
+pub mod verdict;
+
+/// Input that cannot be accepted. The message names the cause.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(pub String);

@@ -1,0 +1,57 @@
+//! Every bound on input and on work.
+
+use crate::Invalid;
+
+pub const CLAIM_CHARS: usize = 8_000;
+pub const REASON_CHARS: usize = 2_000;
+/// A question, a source, a condition or a path glob.
+pub const LINE_CHARS: usize = 500;
+/// A tag, an actor's name or a project's key.
+pub const NAME_CHARS: usize = 64;
+/// The tags, or the path globs, of one claim.
+pub const LIST_ITEMS: usize = 32;
+pub const CHECKPOINT_ITEMS: usize = 500;
+pub const FILE_BYTES: usize = 4 << 20;
+pub const STDIN_BYTES: usize = 64 << 20;
+pub const PAGE_ITEMS: usize = 1_000;
+
+/// A longer claim is compared sentence by sentence.
+pub const PASSAGE_CHARS: usize = 400;
+/// Served or disputed claims that each passage of a write is compared with, by embedding.
+pub const NEIGHBOURS_BY_MEANING: usize = 8;
+/// The same, by shared words. Many are among the nearest by embedding already.
+pub const NEIGHBOURS_BY_WORDS: usize = 4;
+/// Held claims and losers of rulings, which are searched apart so that they crowd out nothing.
+pub const NEIGHBOURS_WITHHELD: usize = 3;
+/// Suspects that one write may leave, the likeliest first.
+pub const SUSPECTS_PER_WRITE: usize = 3;
+
+/// Refuses text that is blank, too long, or holds a NUL, which databases cannot all store.
+pub fn check_text(field: &str, text: &str, most: usize) -> Result<(), Invalid> {
+    if text.chars().all(|c| c.is_whitespace() || crate::text::is_invisible(c)) {
+        return Err(Invalid(format!("`{field}` is empty")));
+    }
+    if text.chars().nth(most).is_some() {
+        return Err(Invalid(format!("`{field}` is over the limit of {most} characters")));
+    }
+    if text.contains('\0') {
+        return Err(Invalid(format!("`{field}` holds a NUL character")));
+    }
+    Ok(())
+}
+
+pub fn check_count(what: &str, count: usize, most: usize) -> Result<(), Invalid> {
+    if count > most {
+        return Err(Invalid(format!("{count} {what} are over the limit of {most}")));
+    }
+    Ok(())
+}
+
+/// Names appear unquoted in output, so they keep to a plain alphabet.
+pub fn check_name(field: &str, name: &str) -> Result<(), Invalid> {
+    check_text(field, name, NAME_CHARS)?;
+    if !name.chars().all(|c| c.is_alphanumeric() || "-_.@".contains(c)) {
+        return Err(Invalid(format!("`{field}` may hold only letters, digits and - _ . @")));
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+use serde::{Deserialize, Serialize};
+
+use super::{By, ClaimId, Settings, TensionId, Timestamp};
+use crate::scope::Scope;
+
+named_enum!(#[derive(Default)] Kind {
+    #[default]
+    Fact = "fact",
+    Decision = "decision",
+    Constraint = "constraint",
+    Preference = "preference",
+    Question = "question",
+    Pattern = "pattern",
+});
+
+named_enum!(#[derive(Default)] Layer {
+    #[default]
+    Memory = "memory",
+    Core = "core",
+    Enforced = "enforced",
+});
+
+named_enum!(ClaimStatus {
+    Active = "active",
+    Disputed = "disputed",
+    Held = "held",
+    Superseded = "superseded",
+    Retired = "retired",
+});
+
+impl ClaimStatus {
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Superseded | Self::Retired)
+    }
+
+    /// Served, or waiting for a person: what a new claim can be in tension with.
+    pub fn is_standing(self) -> bool {
+        matches!(self, Self::Active | Self::Disputed)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Tier {
+    L0,
+    L1,
+    L2,
+    L3,
+}
+
+/// One standing statement. Its text never changes, except that `purge` erases it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Claim {
+    pub id: ClaimId,
+    pub text: String,
+    pub tags: Vec<String>,
+    pub kind: Kind,
+    pub layer: Layer,
+    pub strength: u8,
+    pub scope: Scope,
+    pub confidence: f64,
+    pub load_bearing: bool,
+    pub source: Option<String>,
+    pub relayed: bool,
+    pub asserted_by: By,
+    pub asserted_at: Timestamp,
+    pub confirmed_by: Option<By>,
+    pub verified_at: Timestamp,
+    pub status: ClaimStatus,
+    pub superseded_by: Option<ClaimId>,
+    /// The tension whose resolution ended this claim, which reopening it undoes.
+    pub ended_by_ruling: Option<TensionId>,
+    /// The tension whose resolution wrote this claim, as its pattern or merged text.
+    pub made_by_ruling: Option<TensionId>,
+    pub notes: Vec<Note>,
+    pub purged: bool,
+    /// Everyone who has said it, the asserter first.
+    #[serde(default)]
+    pub sources: Vec<Attribution>,
+    #[serde(default)]
+    pub usage: Usage,
+}
+
+/// How often an unconfirmed claim matched a task or a search.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Usage {
+    pub count: u32,
+    pub last_at: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Attribution {
+    pub by: By,
+    pub source: Option<String>,
+    pub relayed: bool,
+    pub last_at: Timestamp,
+    pub times: u32,
+}
+
+named_enum!(
+    /// How a claim came out of a ruling.
+    Standing {
+        Upheld = "upheld",
+        Merged = "merged",
+        Precedes = "precedes",
+        Yields = "yields",
+        Coexists = "coexists",
+    }
+);
+
+/// What a ruling settled about a claim, and why.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub tension: TensionId,
+    pub standing: Standing,
+    pub other: ClaimId,
+    pub reason: String,
+}
+
+impl Claim {
+    pub fn is_confirmed(&self) -> bool {
+        self.confirmed_by.is_some()
+    }
+
+    pub fn times_said(&self) -> u32 {
+        self.sources.iter().fold(0, |sum, source| sum.saturating_add(source.times))
+    }
+
+    /// Repeats from one actor and source are counted, so a looping agent grows nothing.
+    pub fn attribute(&mut self, new: Attribution) {
+        let same = |old: &&mut Attribution| {
+            (&old.by, &old.source, old.relayed) == (&new.by, &new.source, new.relayed)
+        };
+        match self.sources.iter_mut().find(same) {
+            Some(old) => {
+                old.times = old.times.saturating_add(new.times);
+                old.last_at = old.last_at.max(new.last_at);
+            }
+            None => self.sources.push(new),
+        }
+    }
+
+    /// Takes over the sources, tags and load of a claim that this one replaces.
+    pub fn absorb(&mut self, other: &Self) {
+        self.load_bearing |= other.load_bearing;
+        other.sources.iter().for_each(|source| self.attribute(source.clone()));
+        let new_tags: Vec<_> =
+            other.tags.iter().filter(|tag| !self.tags.contains(tag)).cloned().collect();
+        self.tags.extend(new_tags);
+    }
+
+    pub fn tier(&self, now: Timestamp, settings: &Settings) -> Tier {
+        let is_rule =
+            self.layer > Layer::Memory || self.kind == Kind::Constraint || self.load_bearing;
+        let said = self.sources.iter().map(|source| source.last_at);
+        let touched = said.chain(self.usage.last_at).fold(self.verified_at, Timestamp::max);
+        match (self.status, self.is_confirmed()) {
+            (ClaimStatus::Disputed, _) => Tier::L0,
+            (_, true) if is_rule => Tier::L1,
+            (_, false) if days_between(touched, now) > f64::from(settings.unused_days) => Tier::L3,
+            _ => Tier::L2,
+        }
+    }
+
+    pub fn is_stale(&self, now: Timestamp, settings: &Settings) -> bool {
+        let allowed = settings.stale_days(self.kind);
+        allowed.is_some_and(|days| days_between(self.verified_at, now) > f64::from(days))
+    }
+}
+
+/// Zero when the clock has gone back.
+pub fn days_between(earlier: Timestamp, later: Timestamp) -> f64 {
+    (later.as_second() - earlier.as_second()).max(0) as f64 / 86_400.0
+}

@@ -1,0 +1,187 @@
+//! A claim as a caller submits it. Who asserted it, and with what authority, is not in here.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::{Attribution, By, Claim, ClaimId, ClaimStatus, Kind, Layer, Timestamp, Usage};
+use crate::{Invalid, limits, scope::Scope, text::excerpt};
+
+const DERIVED_FIELDS: [&str; 7] =
+    ["assertedBy", "assertedAt", "humanConfirmed", "confirmedBy", "status", "tier", "verifiedAt"];
+const DEFAULT_STRENGTH: u8 = 50;
+const DEFAULT_CONFIDENCE: f64 = 0.5;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Draft {
+    pub text: String,
+    pub tags: Vec<String>,
+    pub kind: Option<Kind>,
+    pub layer: Option<Layer>,
+    pub strength: Option<u8>,
+    pub scope: Scope,
+    pub confidence: Option<f64>,
+    pub load_bearing: bool,
+    pub source: Option<String>,
+    pub relayed: bool,
+    pub supersedes: Option<ClaimId>,
+}
+
+/// `Load-Bearing`, `load_bearing` and `loadBearing` are one field.
+pub fn field_key(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub fn strength_from_importance(field: &str, importance: f64) -> Result<u8, Invalid> {
+    if !(0.0..=100.0).contains(&importance) {
+        return Err(Invalid(format!("`{field}` is {importance}, but must be from 0 to 100")));
+    }
+    Ok(importance.round() as u8)
+}
+
+pub fn strength_from_priority(priority: f64) -> Result<u8, Invalid> {
+    if !(1.0..=90.0).contains(&priority) {
+        return Err(Invalid(format!("`priority` is {priority}, but must be from 1 to 90")));
+    }
+    Ok(((90.0 - priority) * 100.0 / 89.0).round() as u8)
+}
+
+impl Draft {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// Reads and validates a JSON object. Also returns the names of the fields that it ignored.
+    pub fn from_fields(fields: Map<String, Value>) -> Result<(Self, Vec<String>), Invalid> {
+        let mut draft = Self::default();
+        let mut ignored = Vec::new();
+        let mut has_text = false;
+        for (name, value) in fields {
+            let key = field_key(&name);
+            if let Some(derived) = DERIVED_FIELDS.iter().find(|field| field_key(field) == key) {
+                return Err(Invalid(format!(
+                    "`{derived}` cannot be set: atodds derives it from the credential and the record"
+                )));
+            }
+            has_text |= key == "text";
+            if !value.is_null() && !draft.set(&key, &name, value)? {
+                ignored.push(name);
+            }
+        }
+        if !has_text {
+            return Err(Invalid("there is no `text` field".into()));
+        }
+        draft.validate()?;
+        Ok((draft, ignored))
+    }
+
+    fn set(&mut self, key: &str, name: &str, value: Value) -> Result<bool, Invalid> {
+        let named = |Invalid(cause)| Invalid(format!("`{name}`: {cause}"));
+        match key {
+            "text" => self.text = typed(name, value, "text")?,
+            "tags" => self.tags = typed(name, value, "a list of texts")?,
+            "kind" => {
+                self.kind = Some(typed::<String>(name, value, "text")?.parse().map_err(named)?)
+            }
+            "layer" => {
+                self.layer = Some(typed::<String>(name, value, "text")?.parse().map_err(named)?);
+            }
+            "strength" | "importance" | "priority" => {
+                let number = typed(name, value, "a number")?;
+                let strength = match key {
+                    "priority" => strength_from_priority(number)?,
+                    _ => strength_from_importance(key, number)?,
+                };
+                if self.strength.replace(strength).is_some() {
+                    return Err(Invalid(
+                        "give only one of `strength`, `importance` and `priority`".into(),
+                    ));
+                }
+            }
+            "scope" => self.scope = typed(name, value, r#"{"paths": [...], "when": "..."}"#)?,
+            "paths" => self.scope.paths = typed(name, value, "a list of texts")?,
+            "when" => self.scope.when = typed(name, value, "text")?,
+            "confidence" => self.confidence = typed(name, value, "a number")?,
+            "loadbearing" => self.load_bearing = typed(name, value, "true or false")?,
+            "source" => self.source = typed(name, value, "text")?,
+            "relayed" => self.relayed = typed(name, value, "true or false")?,
+            "supersedes" => self.supersedes = typed(name, value, "a claim id such as c-1")?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub fn validate(&self) -> Result<(), Invalid> {
+        limits::check_text("text", &self.text, limits::CLAIM_CHARS)?;
+        limits::check_count("tags", self.tags.len(), limits::LIST_ITEMS)?;
+        for tag in &self.tags {
+            limits::check_text("tags", tag, limits::NAME_CHARS)?;
+        }
+        if let Some(source) = &self.source {
+            limits::check_text("source", source, limits::LINE_CHARS)?;
+        }
+        if let Some(strength) = self.strength {
+            strength_from_importance("strength", strength.into())?;
+        }
+        if let Some(confidence) = self.confidence.filter(|it| !(0.0..=1.0).contains(it)) {
+            return Err(Invalid(format!("`confidence` is {confidence}, but must be from 0 to 1")));
+        }
+        self.scope.validate()
+    }
+
+    /// Every field that holds the caller's words, by name.
+    pub fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let tags = self.tags.iter().map(|tag| ("tags", tag.as_str()));
+        let source = self.source.iter().map(|source| ("source", source.as_str()));
+        let scope = self.scope.texts().map(|text| ("scope", text));
+        [("text", self.text.as_str())].into_iter().chain(tags).chain(source).chain(scope)
+    }
+
+    pub fn attribution(&self, by: &By, now: Timestamp) -> Attribution {
+        let source = self.source.clone();
+        Attribution { by: by.clone(), source, relayed: self.relayed, last_at: now, times: 1 }
+    }
+
+    /// Whether it asks for anything that `claim` lacks, so that merging would lose it.
+    pub fn amends(&self, claim: &Claim) -> bool {
+        self.kind.is_some_and(|kind| kind != claim.kind)
+            || self.layer.is_some_and(|layer| layer != claim.layer)
+            || self.strength.is_some_and(|strength| strength != claim.strength)
+            || (self.load_bearing && !claim.load_bearing)
+            || self.tags.iter().any(|tag| !claim.tags.contains(tag))
+    }
+
+    pub fn to_claim(&self, id: ClaimId, by: &By, confirmed: bool, now: Timestamp) -> Claim {
+        Claim {
+            id,
+            text: self.text.trim().to_owned(),
+            tags: self.tags.clone(),
+            kind: self.kind.unwrap_or_default(),
+            layer: self.layer.unwrap_or_default(),
+            strength: self.strength.unwrap_or(DEFAULT_STRENGTH),
+            scope: self.scope.clone(),
+            confidence: self.confidence.unwrap_or(DEFAULT_CONFIDENCE),
+            load_bearing: self.load_bearing,
+            source: self.source.clone(),
+            relayed: self.relayed,
+            asserted_by: by.clone(),
+            asserted_at: now,
+            confirmed_by: confirmed.then(|| by.clone()),
+            verified_at: now,
+            status: ClaimStatus::Active,
+            superseded_by: None,
+            ended_by_ruling: None,
+            made_by_ruling: None,
+            notes: Vec::new(),
+            purged: false,
+            sources: vec![self.attribution(by, now)],
+            usage: Usage::default(),
+        }
+    }
+}
+
+fn typed<T: DeserializeOwned>(name: &str, value: Value, expected: &str) -> Result<T, Invalid> {
+    T::deserialize(&value).map_err(|_| {
+        let found = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        Invalid(format!("`{name}` must be {expected}, not {}", excerpt(&found)))
+    })
+}

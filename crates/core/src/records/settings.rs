@@ -1,0 +1,45 @@
+use serde::{Deserialize, Serialize};
+
+use super::Kind;
+
+/// A project's settings, which an owner changes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Settings {
+    /// Rendered characters that open tensions raised by agents may take in a context.
+    pub agent_allowance: u32,
+    /// Days without use after which an unconfirmed claim drops to L3.
+    pub unused_days: u32,
+    pub stale_fact_days: Option<u32>,
+    pub stale_decision_days: Option<u32>,
+    pub stale_preference_days: Option<u32>,
+    pub stale_constraint_days: Option<u32>,
+    pub stale_pattern_days: Option<u32>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            agent_allowance: 4_000,
+            unused_days: 90,
+            stale_fact_days: Some(30),
+            stale_decision_days: Some(365),
+            stale_preference_days: Some(365),
+            stale_constraint_days: None,
+            stale_pattern_days: None,
+        }
+    }
+}
+
+impl Settings {
+    pub fn stale_days(&self, kind: Kind) -> Option<u32> {
+        match kind {
+            Kind::Fact => self.stale_fact_days,
+            Kind::Decision => self.stale_decision_days,
+            Kind::Preference => self.stale_preference_days,
+            Kind::Constraint => self.stale_constraint_days,
+            Kind::Pattern => self.stale_pattern_days,
+            Kind::Question => None,
+        }
+    }
+}

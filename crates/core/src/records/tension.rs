@@ -1,0 +1,180 @@
+use serde::{Deserialize, Serialize};
+
+use super::{By, ClaimId, Pair, TensionId, Timestamp};
+use crate::{scope::Scope, text::Span};
+
+named_enum!(TensionType {
+    ContradictoryGuidance = "contradictory_guidance",
+    ScopeOverlap = "scope_overlap",
+    PrecedenceUnclear = "precedence_unclear",
+});
+
+named_enum!(Impact {
+    Low = "low",
+    Medium = "medium",
+    High = "high",
+    Critical = "critical",
+});
+
+named_enum!(TensionStatus {
+    Open = "open",
+    Noted = "noted",
+    Resolved = "resolved",
+    Accepted = "accepted",
+    Moot = "moot",
+});
+
+impl TensionStatus {
+    /// No person has ruled on it, and both sides are alive.
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Open | Self::Noted)
+    }
+
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Resolved | Self::Accepted)
+    }
+}
+
+named_enum!(
+    /// The arbiter's reason.
+    Rule {
+        OwnUpdate = "own_update",
+        HumansDisagree = "humans_disagree",
+        HumanStands = "human_stands",
+        HumanCorrects = "human_corrects",
+        TooRiskyToRank = "too_risky_to_rank",
+        AgentRank = "agent_rank",
+        Reported = "reported",
+        OverLimit = "over_limit",
+    }
+);
+
+named_enum!(Outcome {
+    AWins = "a_wins",
+    BWins = "b_wins",
+    Merged = "merged",
+    BothRetired = "both_retired",
+    APrecedes = "a_precedes",
+    BPrecedes = "b_precedes",
+    BothStand = "both_stand",
+    NotAConflict = "not_a_conflict",
+});
+
+impl Outcome {
+    pub fn winner(self, sides: Pair) -> Option<ClaimId> {
+        match self {
+            Self::AWins => Some(sides.a),
+            Self::BWins => Some(sides.b),
+            _ => None,
+        }
+    }
+}
+
+named_enum!(
+    /// What found that two texts clash or repeat each other.
+    Check {
+        Negation = "negation",
+        Modality = "modality",
+        Quantity = "quantity",
+        Value = "value",
+        AnnouncedChange = "announced_change",
+        SameWords = "same_words",
+        Judge = "judge",
+        SecondOpinion = "second_opinion",
+        Relapse = "relapse",
+        Supersedes = "supersedes",
+        Reported = "reported",
+    }
+);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Evidence {
+    pub check: Check,
+    pub score: f64,
+    pub span_a: Option<Span>,
+    pub span_b: Option<Span>,
+}
+
+impl Evidence {
+    pub fn certain(check: Check) -> Self {
+        Self { check, score: 1.0, span_a: None, span_b: None }
+    }
+
+    pub fn between(check: Check, a: Span, b: Span) -> Self {
+        Self { span_a: Some(a), span_b: Some(b), ..Self::certain(check) }
+    }
+
+    #[must_use]
+    pub fn swapped(self) -> Self {
+        Self { span_a: self.span_b, span_b: self.span_a, ..self }
+    }
+}
+
+/// Two claims that cannot both be true, and the question that settles it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tension {
+    pub id: TensionId,
+    pub sides: Pair,
+    pub actionable_question: String,
+    #[serde(rename = "type")]
+    pub kind: TensionType,
+    pub impact: Impact,
+    pub status: TensionStatus,
+    pub rule: Rule,
+    pub evidence: Evidence,
+    pub detected_at: Timestamp,
+    /// Whose act opened or noted it. An agent's counts against the allowance.
+    pub raised_by: By,
+    pub hold: Option<Hold>,
+    /// The settled tension whose loser this one restates.
+    pub relapse_of: Option<TensionId>,
+    /// The event that made it moot.
+    pub mooted_by: Option<u32>,
+    pub proposals: Vec<Proposal>,
+    pub resolution: Option<Resolution>,
+    pub earlier_resolutions: Vec<Resolution>,
+}
+
+/// The side that lost under a rule. The hold passes to the successors of the side that won.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hold {
+    pub claim: ClaimId,
+    pub by: ClaimId,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Proposal {
+    pub outcome: Outcome,
+    pub reason: String,
+    pub pattern: Option<String>,
+    pub text: Option<String>,
+    pub relayed: bool,
+    pub proposed_by: By,
+    pub proposed_at: Timestamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolution {
+    pub outcome: Outcome,
+    pub reason: String,
+    pub pattern: Option<String>,
+    pub pattern_claim: Option<ClaimId>,
+    pub merged_claim: Option<ClaimId>,
+    /// The sides' scopes before the ruling changed them, for reopening.
+    pub earlier_scopes: Option<[Scope; 2]>,
+    pub resolved_by: By,
+    pub resolved_at: Timestamp,
+}
+
+/// A pair that may conflict. It hides nothing and is never pinned.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Suspect {
+    pub sides: Pair,
+    pub evidence: Evidence,
+    pub detected_at: Timestamp,
+}

@@ -1,0 +1,73 @@
+//! Two claims merge only if neither loses anything: the same polarity, numbers, names and scope.
+
+use super::{
+    announces_change,
+    reading::{Force, Part, Reading},
+};
+use crate::text::{normalise, stem};
+
+const DENIALS: [&str; 12] = [
+    "not",
+    "no",
+    "never",
+    "nobody",
+    "nothing",
+    "none",
+    "neither",
+    "forbidden",
+    "prohibited",
+    "banned",
+    "disallowed",
+    "avoid",
+];
+const ARTICLES: [&str; 10] = ["a", "an", "the", "our", "please", "do", "does", ".", ",", "!"];
+
+/// Certain without a model: the same words in the same order, but for articles and contractions.
+pub fn say_the_same(a: &Reading, b: &Reading) -> bool {
+    let wording = |reading: &Reading| {
+        let in_amount =
+            |at| reading.amounts().any(|(part, _)| (part.span.start..part.span.end).contains(&at));
+        let is_part =
+            |start| reading.parts.binary_search_by_key(&start, |part| part.span.start).is_ok();
+        let kept = reading.words.iter().filter(|word| {
+            !in_amount(word.span.start)
+                && (!ARTICLES.contains(&word.text.as_str()) || is_part(word.span.start))
+        });
+        kept.map(|word| word.text.clone()).collect::<Vec<_>>()
+    };
+    normalise(&a.text) == normalise(&b.text)
+        || (a.has_same_proposition(b) && wording(a) == wording(b))
+}
+
+/// What a paraphrase that the judge proposes must still pass.
+pub fn loses_nothing(a: &Reading, b: &Reading) -> bool {
+    let denies = |reading: &Reading| reading.force != Force::Optional && reading.has_word(&DENIALS);
+    // "We use tabs" and "we use tabs, never spaces" agree, but the denial is lost in a merge.
+    denies(a) == denies(b)
+        && a.asks == b.asks
+        && announces_change(&a.text) == announces_change(&b.text)
+        && keeps_details(a, b)
+        && keeps_details(b, a)
+}
+
+/// Whether every amount and name of `from` is in `to`.
+fn keeps_details(from: &Reading, to: &Reading) -> bool {
+    let has_amount = |part: &Part| {
+        let super::reading::Atom::Amount(amount) = &part.atom else { return true };
+        // "One" and "a day" are as often grammar as arithmetic.
+        let is_article =
+            ["one", "a", "an"].contains(&from.words[part.at + amount.bound_words].text.as_str());
+        let mut comparable =
+            to.amounts().map(|(_, it)| it).filter(|it| it.dimension == amount.dimension).peekable();
+        (is_article && comparable.peek().is_none())
+            || comparable.any(|it| it.has_value_of(amount) && !it.excludes(amount))
+    };
+    let has_name = |part: &Part| {
+        let word = &from.words[part.at];
+        let identifies =
+            part.is_name() || word.text.contains(|c: char| c.is_ascii_digit() || "_/".contains(c));
+        let Some(name) = part.stem().filter(|_| identifies) else { return true };
+        to.stems().any(|it| it == name || stem(it) == stem(name))
+    };
+    from.parts.iter().all(|part| has_amount(part) && has_name(part))
+}

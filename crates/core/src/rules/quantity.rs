@@ -1,0 +1,148 @@
+//! One statement with two amounts: numbers, units, dates, versions and bounds.
+
+use super::{
+    reading::{Atom, Force, Part, Reading},
+    units::{Amount, Bound, Dimension},
+};
+use crate::{
+    records::{Check, Evidence},
+    text::Span,
+};
+
+const COPULAS: [&str; 6] = ["is", "are", "be", "=", ":", "due"];
+/// After these, a second value adds to the first.
+const MANY_VALUED: [&str; 12] = [
+    "support",
+    "supports",
+    "supported",
+    "also",
+    "offer",
+    "offers",
+    "include",
+    "includes",
+    "accept",
+    "accepts",
+    "tested",
+    "available",
+];
+
+type Side<'a> = (&'a Part, &'a Amount);
+
+/// The one place where two otherwise equal statements differ, if it is an amount.
+fn sole_difference<'a>(older: &'a Reading, newer: &'a Reading) -> Option<(Side<'a>, Side<'a>)> {
+    let alike = older.parts.len() == newer.parts.len()
+        && older.past == newer.past
+        && (older.force == newer.force || (older.affirms() && newer.affirms()))
+        && !older.asks
+        && !newer.asks;
+    let mut differing = older.parts.iter().zip(&newer.parts).filter(|(a, b)| !a.is_same_as(b));
+    let (a, b) = differing.next().filter(|_| alike && older.stems().next().is_some())?;
+    match (&a.atom, &b.atom, differing.next()) {
+        (Atom::Amount(x), Atom::Amount(y), None) if x.is_comparable_with(y) => {
+            Some(((a, x), (b, y)))
+        }
+        _ => None,
+    }
+}
+
+pub fn clash(older: &Reading, newer: &Reading) -> Option<Evidence> {
+    let ((a, x), (b, y)) = sole_difference(older, newer)?;
+    // Two different ceilings, or two different floors, are two answers to "what is the limit?".
+    let two_limits =
+        !x.has_value_of(y) && direction(x.bound).is_some_and(|it| Some(it) == direction(y.bound));
+    let asserted = older.affirms() || (two_limits && older.force != Force::Unclear);
+    let clashes = asserted && (x.excludes(y) || two_limits) && !older.past;
+    (clashes && is_the_value(older, a, x) && is_the_value(newer, b, y))
+        .then(|| Evidence::between(Check::Quantity, a.span, b.span))
+}
+
+/// An exact amount inside the other's bound.
+pub fn agree(older: &Reading, newer: &Reading) -> bool {
+    sole_difference(older, newer).is_some_and(|((_, x), (_, y))| {
+        let one_is_a_bound = direction(x.bound).is_some() != direction(y.bound).is_some();
+        older.affirms()
+            && one_is_a_bound
+            && !matches!(x.dimension, Dimension::Version(_))
+            && !x.excludes(y)
+    })
+}
+
+/// True for a ceiling and false for a floor.
+fn direction(bound: Bound) -> Option<bool> {
+    match bound {
+        Bound::AtMost | Bound::Below => Some(true),
+        Bound::AtLeast | Bound::Above => Some(false),
+        Bound::Exactly | Bound::About => None,
+    }
+}
+
+/// Whether the amount is what the text asserts. In "room 4 has a projector" it names the subject.
+fn is_the_value(reading: &Reading, part: &Part, amount: &Amount) -> bool {
+    let before = |back| reading.word_before(part, back);
+    let after = reading.words.iter().skip_while(|word| word.span.start < part.span.end);
+    let after: Vec<&str> = after.map(|word| word.text.as_str()).filter(|it| *it != ".").collect();
+    let verb_follows =
+        after.iter().any(|word| ["is", "are", "has", "have", "must", ","].contains(word));
+    if part.subordinate || part.at == 0 || verb_follows || reading.has_word(&MANY_VALUED) {
+        return false;
+    }
+    let after_copula = (1..=3).any(|back| COPULAS.contains(&before(back)));
+    let scheduled = reading.has_word(&["starts", "ends", "opens", "closes", "expires", "begins"]);
+    match amount.dimension {
+        Dimension::Weekday | Dimension::Date { .. } | Dimension::MinuteOfDay => {
+            let plainly_dated = COPULAS.contains(&before(1))
+                || (COPULAS.contains(&before(2)) && ["on", "at"].contains(&before(1)));
+            plainly_dated
+                || (scheduled
+                    && amount.dimension != Dimension::Weekday
+                    && reading.amounts().count() == 1)
+        }
+        Dimension::Version(_) => {
+            after.is_empty()
+                && (after_copula || reading.has_word(&["use", "uses", "runs", "run", "requires"]))
+        }
+        Dimension::Count => {
+            let counts_a_noun = after.first().is_some_and(|noun| {
+                after.len() <= 4 && noun.len() > 2 && !crate::text::is_function_word(noun)
+            });
+            COPULAS.contains(&before(1))
+                || direction(amount.bound).is_some()
+                || (counts_a_noun && part.at > 1)
+        }
+        _ => !["the", "a", "an", "all"].contains(&before(1)) || after.len() <= 1,
+    }
+}
+
+/// The newer text with its amounts in the older one's units, so that a model need not convert.
+pub fn align_units(older: &Reading, newer: &Reading) -> String {
+    let mut aligned = String::new();
+    let mut done = 0;
+    for (part, amount) in newer.amounts() {
+        let mut like =
+            older.amounts().map(|(_, it)| it).filter(|it| it.dimension == amount.dimension);
+        let (Some(model), None) = (like.next(), like.next()) else { continue };
+        let Some((size, name)) =
+            model.unit.filter(|_| amount.unit.is_some() && amount.unit != model.unit)
+        else {
+            continue;
+        };
+        let value = if amount.has_value_of(model) { model.value } else { amount.value } / size;
+        let number_start =
+            newer.words.get(part.at + amount.bound_words).map(|word| word.span.start);
+        let ends_in_bound = amount.bound_words == 0 && amount.bound != Bound::Exactly;
+        let is_rate = ["a", "an"].contains(&newer.words[part.at].text.as_str())
+            && part.at > 0
+            && !amount.has_value_of(model);
+        if let Some(start) =
+            number_start.filter(|&start| start >= done && !ends_in_bound && !is_rate)
+            && (value - value.round()).abs() < 1e-9
+            && (1.0..10_000.0).contains(&value)
+        {
+            let name = if value < 1.5 { name.trim_end_matches('s') } else { name };
+            aligned +=
+                &format!("{}{} {name}", Span::new(done, start).of(&newer.text), value.round());
+            done = part.span.end;
+        }
+    }
+    aligned + &Span::new(done, usize::MAX).of(&newer.text)
+}

@@ -1,0 +1,37 @@
+//! Splitting, normalising and safely showing users' text.
+
+mod escape;
+mod passages;
+mod words;
+
+pub use escape::{excerpt, is_invisible, one_line, quoted};
+pub use passages::{passages, sentences};
+use serde::{Deserialize, Serialize};
+pub use words::{Word, is_function_word, normalise, stem, terms, words};
+
+/// A stretch of text, counted in Unicode code points. The end is exclusive.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    pub fn of(self, text: &str) -> String {
+        text.chars().take(self.end).skip(self.start).collect()
+    }
+
+    #[must_use]
+    pub fn shifted(self, by: usize) -> Self {
+        Self::new(self.start + by, self.end + by)
+    }
+
+    /// From the start of the first span to the end of the last.
+    pub fn covering(spans: impl IntoIterator<Item = Self>) -> Option<Self> {
+        spans.into_iter().reduce(|a, b| Self::new(a.start.min(b.start), a.end.max(b.end)))
+    }
+}

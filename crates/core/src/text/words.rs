@@ -1,0 +1,131 @@
+//! Words for the rules, and terms for search.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+use super::{Span, is_invisible};
+
+/// Longer runs are hashes or blobs, and their start identifies them.
+const TERM_CHARS: usize = 48;
+
+/// A word, a number, a piece of inline code or a single symbol.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Word {
+    /// Lower case, with straight apostrophes. Code keeps its case.
+    pub text: String,
+    pub span: Span,
+    pub capitalised: bool,
+    pub code: bool,
+}
+
+pub fn words(text: &str) -> Vec<Word> {
+    let chars: Vec<char> = text.chars().map(straighten).collect();
+    let is_part = |c: char| c.is_alphanumeric() || c == '_' || is_combining_mark(c);
+    let last_backtick = chars.iter().rposition(|&c| c == '`');
+    let mut found = Vec::new();
+    let mut at = 0;
+    while let Some(&first) = chars.get(at) {
+        let start = at;
+        at += 1;
+        if first.is_whitespace() || is_invisible(first) {
+            continue;
+        }
+        if first == '`' && last_backtick.is_some_and(|last| last > start) {
+            let length = chars[at..].iter().take_while(|&&c| c != '`').count();
+            let text = String::from_iter(&chars[at..at + length]);
+            at += length + 1;
+            found.push(Word { text, span: Span::new(start, at), capitalised: false, code: true });
+            continue;
+        }
+        while is_part(first) && at < chars.len() {
+            let (before, after) = (chars[at - 1], chars.get(at + 1).copied().unwrap_or(' '));
+            let digits = before.is_ascii_digit() && after.is_ascii_digit();
+            let joins = match chars[at] {
+                '\'' | '.' | '/' => is_part(after),
+                ',' | ':' | '-' => digits,
+                '+' | '#' => before.is_alphabetic() || before == '+',
+                c => is_part(c),
+            };
+            if !joins {
+                break;
+            }
+            at += 1;
+        }
+        let written = &chars[start..at];
+        found.push(Word {
+            text: written.iter().copied().nfkc().flat_map(char::to_lowercase).collect(),
+            span: Span::new(start, at),
+            capitalised: written.iter().any(|c| c.is_uppercase()),
+            code: false,
+        });
+    }
+    found
+}
+
+fn straighten(c: char) -> char {
+    match c {
+        '’' | '‘' | 'ʼ' => '\'',
+        '“' | '”' => '"',
+        c => c,
+    }
+}
+
+/// Equal for texts that differ only in spacing, quote style, a closing full stop, or case
+/// outside inline code.
+pub fn normalise(text: &str) -> String {
+    let composed: String = text.nfc().map(straighten).filter(|&c| !is_invisible(c)).collect();
+    let parts = composed.split('`').enumerate();
+    let cased: Vec<String> = parts
+        .map(|(at, part)| if at % 2 == 0 { part.to_lowercase() } else { part.into() })
+        .collect();
+    let spaced = cased.join("`").split_whitespace().collect::<Vec<_>>().join(" ");
+    spaced.strip_suffix(['.', '!', '。']).unwrap_or(&spaced).to_owned()
+}
+
+pub fn stem(word: &str) -> String {
+    if word.len() > TERM_CHARS || !word.chars().all(|c| c.is_ascii_lowercase()) {
+        return word.to_owned();
+    }
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+pub fn is_function_word(word: &str) -> bool {
+    #[rustfmt::skip]
+    const WORDS: [&str; 76] = [
+        "a", "about", "always", "am", "an", "and", "any", "are", "as", "at", "be", "been", "but",
+        "by", "can", "could", "d", "did", "do", "does", "don", "for", "from", "had", "has", "have",
+        "he", "her", "his", "how", "i", "if", "in", "into", "is", "it", "its", "ll", "m", "me",
+        "must", "my", "never", "no", "not", "of", "on", "or", "our", "s", "she", "should", "so",
+        "t", "that", "the", "their", "them", "they", "this", "to", "was", "we", "were", "what",
+        "when", "where", "which", "who", "why", "will", "with", "would", "you", "your", "yours",
+    ];
+    WORDS.binary_search(&word).is_ok()
+}
+
+/// What search indexes: stems without function words, and for scripts written without spaces,
+/// each character and each pair of characters.
+pub fn terms(text: &str) -> Vec<String> {
+    let folded: String = text.nfkc().flat_map(char::to_lowercase).collect();
+    let mut found = Vec::new();
+    for run in folded.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c)) {
+        let chars: Vec<char> = run.chars().collect();
+        for piece in chars.chunk_by(|&a, &b| is_unspaced(a) == is_unspaced(b)) {
+            if piece.first().is_some_and(|&c| is_unspaced(c)) {
+                found.extend(piece.windows(1).chain(piece.windows(2)).map(String::from_iter));
+            } else {
+                let word: String = piece.iter().take(TERM_CHARS).collect();
+                if !is_function_word(&word) {
+                    found.push(stem(&word));
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Thai, Lao, Myanmar, Khmer, kana, Han, and Hangul, whose particles join their words.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
+        | '\u{3005}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
+        | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}

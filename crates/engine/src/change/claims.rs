@@ -1,0 +1,168 @@
+//! Confirming a claim, and ending one.
+
+use atodds_core::{
+    arbiter, limits,
+    records::{About, Claim, ClaimId, ClaimStatus, EventKind, TensionId, TensionStatus},
+};
+
+use super::{Change, Mode};
+use crate::{
+    Error, Human, Result, Session,
+    error::screen,
+    views::{ClaimView, Done},
+};
+
+/// How a claim ends.
+#[derive(Default)]
+pub struct Ending<'a> {
+    /// With none, the claim is retired.
+    pub successor: Option<ClaimId>,
+    pub ruling: Option<TensionId>,
+    pub reason: Option<&'a str>,
+}
+
+pub fn require_live(claim: &Claim) -> Result<()> {
+    match (claim.status, claim.superseded_by) {
+        (_, Some(successor)) => {
+            Err(Error::wrong_state(format!("{} was superseded by {successor}", claim.id))
+                .hint(format!("see `atodds why {successor}`")))
+        }
+        (ClaimStatus::Retired, _) => Err(Error::wrong_state(format!("{} was retired", claim.id))
+            .hint("to bring it back, write it again with `atodds remember`")),
+        _ => Ok(()),
+    }
+}
+
+impl Human<'_> {
+    /// Vouches for claims, or verifies them again. All or none.
+    pub fn confirm(&self, ids: &[ClaimId]) -> Result<Vec<Done<ClaimView>>> {
+        limits::check_count("claims in one checkpoint", ids.len(), limits::CHECKPOINT_ITEMS)?;
+        self.change(Mode::Commit, &[], |change| ids.iter().map(|&id| change.confirm(id)).collect())
+    }
+}
+
+impl Session<'_> {
+    pub fn retire(&self, id: ClaimId, reason: Option<&str>) -> Result<Done<ClaimView>> {
+        reason.map(|reason| screen("reason", reason, limits::REASON_CHARS)).transpose()?;
+        self.change(Mode::Commit, &[], |change| {
+            let claim = change.tx.claim(id)?;
+            require_live(&claim)?;
+            if let Some(protection) = arbiter::protection_from_agents(&claim) {
+                self.human(&format!("retire {id}, as {protection}"))?;
+            }
+            change.require_reason(&claim, reason)?;
+            change.end(id, &Ending { reason, ..Ending::default() })?;
+            change.done(|viewer| viewer.claim_by_id(id))
+        })
+    }
+}
+
+impl Change<'_> {
+    fn confirm(&mut self, id: ClaimId) -> Result<Done<ClaimView>> {
+        let claim = self.tx.claim(id)?;
+        require_live(&claim)?;
+        let open = self
+            .tx
+            .tensions_bearing_on(&claim)?
+            .into_iter()
+            .find(|it| it.status == TensionStatus::Open);
+        if let Some(tension) = open {
+            return Err(Error::wrong_state(format!(
+                "{id} is disputed in {}, so it cannot be confirmed",
+                tension.id
+            ))
+            .hint(format!("settle it with `atodds resolve {}`", tension.id)));
+        }
+        self.vouch(id)?;
+        self.done(|viewer| viewer.claim_by_id(id))
+    }
+
+    /// Confirms a claim in the caller's name. Whatever held it is decided afresh.
+    pub(super) fn vouch(&mut self, id: ClaimId) -> Result<()> {
+        let mut claim = self.tx.claim(id)?;
+        if !claim.is_confirmed() {
+            self.note_change(id, "unconfirmed", "confirmed");
+            self.to_check.insert(id);
+        }
+        claim.confirmed_by.get_or_insert_with(|| self.by.clone());
+        claim.verified_at = self.now;
+        self.tx.update_claim(&claim)?;
+        self.log(EventKind::ClaimConfirmed, About::claim(id))?;
+        for mut tension in self.tx.tensions_of(id)? {
+            if tension.hold.take_if(|hold| hold.claim == id).is_some() {
+                self.tx.save_tension(&tension)?;
+                self.to_check.insert(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Closing a dispute, or ending what another person vouched for, is not done in silence.
+    pub(super) fn require_reason(&self, claim: &Claim, reason: Option<&str>) -> Result<()> {
+        let why = match &claim.confirmed_by {
+            _ if reason.is_some() || claim.status.has_ended() => return Ok(()),
+            _ if claim.status == ClaimStatus::Disputed => {
+                "it is a side of an open tension".to_owned()
+            }
+            Some(by) if *by != self.by => format!("`{}` confirmed it", by.name),
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(format!("ending {} needs a reason, because {why}", claim.id))
+            .hint("add --reason"))
+    }
+
+    pub(super) fn supersede(&mut self, old: ClaimId, successor: ClaimId) -> Result<()> {
+        let reason = format!("replaced by {successor}");
+        self.end(old, &Ending { successor: Some(successor), ruling: None, reason: Some(&reason) })
+    }
+
+    /// Ends a claim. Its live tensions become moot, and what it held passes on or is let go.
+    pub(super) fn end(&mut self, id: ClaimId, ending: &Ending) -> Result<()> {
+        let mut claim = self.tx.claim(id)?;
+        (claim.superseded_by, claim.ended_by_ruling) = (ending.successor, ending.ruling);
+        let status =
+            if ending.successor.is_some() { ClaimStatus::Superseded } else { ClaimStatus::Retired };
+        let about =
+            About { other_claim: ending.successor, tension: ending.ruling, ..About::claim(id) };
+        let event = self.move_claim(
+            &mut claim,
+            status,
+            about.reason(ending.reason.filter(|_| ending.ruling.is_none())),
+        )?;
+        if claim.is_confirmed() && ending.ruling.is_none() {
+            self.tell(event, &[id], false)?;
+        }
+        self.tx.delete_suspects(id, None)?;
+        self.tx.set_unchecked(id, false)?;
+
+        let heir = ending.successor.map(|id| self.tx.claim(id)).transpose()?;
+        for mut tension in self.tx.tensions_of(id)? {
+            if let Some(hold) = tension.hold.take().filter(|hold| hold.claim != id) {
+                // An unconfirmed heir would give agents a say over a confirmed claim.
+                let is_confirmed = self.tx.claim(hold.claim)?.is_confirmed();
+                let heir = heir
+                    .as_ref()
+                    .filter(|it| it.id != hold.claim && (it.is_confirmed() || !is_confirmed));
+                tension.hold = match heir {
+                    _ if hold.by != id => Some(hold),
+                    Some(heir) => Some(atodds_core::records::Hold { by: heir.id, ..hold }),
+                    None => None,
+                };
+            }
+            let was = tension.status;
+            if was.is_live() && tension.sides.other(id).is_some() {
+                (tension.status, tension.mooted_by) = (TensionStatus::Moot, Some(event));
+                let about = About::tension(&tension).reason(ending.reason);
+                let mooted =
+                    self.move_tension(&tension, Some(was), EventKind::TensionMooted, about)?;
+                if was == TensionStatus::Open {
+                    self.tell(mooted, &tension.sides.both(), false)?;
+                }
+            } else {
+                self.tx.save_tension(&tension)?;
+                self.unsettle(&tension);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Runs detection for one claim against the project.
+
+use atodds_core::{
+    records::{Check, Claim, ClaimId, Evidence, Kind, Pair, Standing, TensionId},
+    verdict::Verdict,
+};
+
+use super::{Change, neighbours};
+use crate::{Result, detect::add_skipped};
+
+/// A live claim that the arriving one conflicts with. The evidence has the older side first.
+#[derive(Clone)]
+pub struct Clash {
+    pub with: ClaimId,
+    pub evidence: Evidence,
+    pub relapse_of: Option<TensionId>,
+}
+
+impl Clash {
+    pub fn new(with: ClaimId, evidence: Evidence) -> Self {
+        Self { with, evidence, relapse_of: None }
+    }
+}
+
+#[derive(Default)]
+pub struct Inspection {
+    /// Live claims that say the same, and whether in the same words.
+    pub duplicates: Vec<(Claim, bool)>,
+    pub clashes: Vec<Clash>,
+    pub suspects: Vec<Clash>,
+    /// A model was missing, so the claim is to be checked again.
+    pub incomplete: bool,
+}
+
+impl Inspection {
+    pub fn forget(&mut self, claim: ClaimId) {
+        self.duplicates.retain(|(it, _)| it.id != claim);
+        self.clashes.retain(|it| it.with != claim);
+        self.suspects.retain(|it| it.with != claim);
+    }
+
+    pub fn add_clash(&mut self, clash: Clash) {
+        match self.clashes.iter_mut().find(|it| it.with == clash.with) {
+            Some(known) => known.relapse_of = known.relapse_of.or(clash.relapse_of),
+            None => self.clashes.push(clash),
+        }
+    }
+}
+
+impl Change<'_> {
+    pub(super) fn inspect(&mut self, claim: &Claim) -> Result<Inspection> {
+        let mut found = Inspection::default();
+        if !self.checker.is_ready() {
+            return Ok(found);
+        }
+        let subject = self.checker.subject(self.tx, claim)?;
+        let mut skipped = subject.skipped.clone();
+        // Losers of rulings that this claim does not contradict, and how like them it is.
+        let mut losers = Vec::new();
+        for other in neighbours::find(self.tx, self.checker.model().as_deref(), &subject, claim.id)?
+        {
+            if !claim.scope.can_meet(&other.scope) {
+                continue;
+            }
+            let (this, that) = (subject.clone(), self.checker.subject(self.tx, &other)?);
+            let compared = if other.id < claim.id {
+                self.checker.compare(that, this)
+            } else {
+                self.checker.compare(this, that)
+            };
+            add_skipped(&mut skipped, compared.skipped_checks);
+            let verdict = compared.comparison.verdict;
+            let asserts = claim.kind != Kind::Question && other.kind != Kind::Question;
+            if other.status.has_ended() {
+                losers
+                    .extend((verdict <= Verdict::Duplicate && asserts).then_some((other, verdict)));
+                continue;
+            }
+            match (verdict, compared.comparison.evidence) {
+                (Verdict::Contradiction, Some(evidence)) if asserts => {
+                    found.clashes.push(Clash::new(other.id, evidence))
+                }
+                (Verdict::Suspect, Some(evidence)) if asserts => {
+                    found.suspects.push(Clash::new(other.id, evidence))
+                }
+                (Verdict::Duplicate, Some(evidence))
+                    if claim.scope.is_same_as(&other.scope)
+                        && (asserts || claim.kind == other.kind) =>
+                {
+                    found.duplicates.push((other, evidence.check == Check::SameWords));
+                }
+                _ => {}
+            }
+        }
+        for (loser, verdict) in losers {
+            self.find_relapse(claim, &loser, verdict, &mut found)?;
+        }
+        for other in
+            found.clashes.iter().chain(&found.suspects).map(|it| it.with).collect::<Vec<_>>()
+        {
+            if self.exempt.contains(&Pair::new(claim.id, other)) || self.explains(claim, other)? {
+                found.forget(other);
+            }
+        }
+        found.incomplete = skipped.iter().any(|it| it.retry);
+        add_skipped(&mut self.trail.skipped, skipped);
+        Ok(found)
+    }
+
+    /// A relapse repeats a ruling's loser, or sides with it against the winner.
+    fn find_relapse(
+        &self,
+        claim: &Claim,
+        loser: &Claim,
+        likeness: Verdict,
+        found: &mut Inspection,
+    ) -> Result<()> {
+        let Some((ruling, winner)) = loser.ended_by_ruling.zip(loser.superseded_by) else {
+            return Ok(());
+        };
+        let winner = self.tx.claim(winner)?;
+        let upheld = winner
+            .notes
+            .iter()
+            .any(|note| note.tension == ruling && note.standing == Standing::Upheld);
+        let clashes = found.clashes.iter().any(|clash| clash.with == winner.id);
+        let stands = !winner.status.has_ended()
+            && winner.id != claim.id
+            && claim.scope.can_meet(&winner.scope);
+        if upheld && stands && (clashes || likeness == Verdict::Duplicate) {
+            found.suspects.retain(|suspect| suspect.with != winner.id);
+            found.add_clash(Clash {
+                with: winner.id,
+                evidence: Evidence::certain(Check::Relapse),
+                relapse_of: Some(ruling),
+            });
+        }
+        Ok(())
+    }
+
+    /// A pattern qualifies the claims of its own ruling, so it cannot be in tension with them.
+    fn explains(&self, claim: &Claim, other: ClaimId) -> Result<bool> {
+        let other = self.tx.claim(other)?;
+        for (pattern, subject) in [(claim, &other), (&other, claim)] {
+            if let Some(ruling) = pattern.made_by_ruling.filter(|_| pattern.kind == Kind::Pattern) {
+                let is_side = self
+                    .tx
+                    .find_tension(ruling)?
+                    .is_some_and(|it| it.sides.other(subject.id).is_some());
+                if is_side || subject.made_by_ruling == Some(ruling) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,235 @@
+//! One act on a project, in one transaction: its claims, tensions and events commit together.
+//!
+//! Models must not run under the write lock. So an act is first tried with the pairs that need
+//! the judge only written down. If there were any, it is rolled back, they are judged with no
+//! lock held, and it is tried again. What arrived meanwhile is found by that next try.
+
+mod catch_up;
+mod checker;
+mod claims;
+mod inspect;
+mod neighbours;
+mod purge;
+mod raise;
+mod remember;
+mod report;
+mod resolve;
+mod revisit;
+
+use std::collections::{BTreeSet, HashSet};
+
+use atodds_core::{
+    arbiter,
+    records::{
+        About, ActorKind, By, Claim, ClaimId, ClaimStatus, EventKind, Pair, Tension, TensionId,
+        TensionStatus, Timestamp,
+    },
+};
+use checker::Checker;
+pub use report::{Report, Side};
+pub use resolve::Ruling;
+
+use crate::{
+    Result, Session,
+    detect::SkippedCheck,
+    store::Tx,
+    views::{Changed, Done, Effects, SuspectNote, Viewer},
+};
+
+/// After this many tries, the judge runs under the lock, so that a busy store starves no writer.
+const TRIES_WITHOUT_JUDGE: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Commit,
+    DryRun,
+}
+
+struct Change<'a> {
+    session: &'a Session<'a>,
+    tx: &'a dyn Tx,
+    checker: &'a Checker<'a>,
+    by: By,
+    now: Timestamp,
+    /// The first id that this act gives out: claims from here on are one batch.
+    first_new_claim: u32,
+    /// Claims whose status must be worked out again.
+    unsettled: BTreeSet<ClaimId>,
+    /// Claims that must be checked whatever their status: new from a ruling, or newly confirmed.
+    to_check: BTreeSet<ClaimId>,
+    /// Pairs that this act has dealt with itself.
+    exempt: HashSet<Pair>,
+    trail: Trail,
+}
+
+/// What has happened since the last receipt.
+#[derive(Default)]
+struct Trail {
+    tensions: BTreeSet<TensionId>,
+    suspects: Vec<(ClaimId, ClaimId, f64)>,
+    changed: Vec<Changed>,
+    skipped: Vec<SkippedCheck>,
+}
+
+impl Session<'_> {
+    /// `texts` are the new texts that `act` will check, which are embedded before it starts.
+    fn change<T>(
+        &self,
+        mode: Mode,
+        texts: &[&str],
+        act: impl Fn(&mut Change) -> Result<T>,
+    ) -> Result<T> {
+        if mode == Mode::Commit {
+            self.require_writer()?;
+        }
+        let checker = Checker::new(&self.engine.detector);
+        if !texts.is_empty() {
+            self.embed_missing(self.write_access())?;
+            checker.embed(texts);
+        }
+        let mut tries = 0;
+        loop {
+            checker.set_deferring(tries < TRIES_WITHOUT_JUDGE);
+            let tx = self.begin(self.write_access())?;
+            let mut change = Change {
+                session: self,
+                tx: &*tx,
+                checker: &checker,
+                by: self.actor.by(),
+                now: self.engine.now(),
+                first_new_claim: tx.counters()?.claims.saturating_add(1),
+                unsettled: BTreeSet::new(),
+                to_check: BTreeSet::new(),
+                exempt: HashSet::new(),
+                trail: Trail::default(),
+            };
+            let result = act(&mut change);
+            if !checker.has_deferred() {
+                if mode == Mode::Commit && result.is_ok() {
+                    tx.commit()?;
+                }
+                return result;
+            }
+            drop(tx);
+            checker.work_off_deferred();
+            tries += 1;
+        }
+    }
+}
+
+impl Change<'_> {
+    fn log(&self, kind: EventKind, about: About) -> Result<u32> {
+        self.session.log(self.tx, kind, about)
+    }
+
+    fn viewer(&self) -> Result<Viewer<'_>> {
+        Viewer::new(self.tx, self.now)
+    }
+
+    fn note_change(&mut self, id: impl ToString, from: impl ToString, to: impl ToString) {
+        let (id, from, to) = (id.to_string(), from.to_string(), to.to_string());
+        let changed = &mut self.trail.changed;
+        // Steps that follow on from each other are reported as one.
+        match changed.iter().position(|it| it.id == id && it.to == from) {
+            Some(at) if changed[at].from == to => drop(changed.remove(at)),
+            Some(at) => changed[at].to = to,
+            None => changed.push(Changed { id, from, to }),
+        }
+    }
+
+    /// Saves a claim whose status has changed, with its event.
+    fn move_claim(&mut self, claim: &mut Claim, to: ClaimStatus, about: About) -> Result<u32> {
+        let from = std::mem::replace(&mut claim.status, to);
+        self.tx.update_claim(claim)?;
+        self.note_change(claim.id, from, to);
+        self.log(EventKind::ClaimStatusChanged, about.moving(Some(from), to))
+    }
+
+    /// Saves a tension whose status or hold has changed, with its event.
+    fn move_tension(
+        &mut self,
+        tension: &Tension,
+        from: Option<TensionStatus>,
+        kind: EventKind,
+        about: About,
+    ) -> Result<u32> {
+        self.tx.save_tension(tension)?;
+        self.tx.withdraw_notices(tension.id)?;
+        self.unsettle(tension);
+        if let Some(from) = from.filter(|from| *from != tension.status) {
+            self.note_change(tension.id, from, tension.status);
+        }
+        self.log(kind, about.moving(from, tension.status))
+    }
+
+    fn unsettle(&mut self, tension: &Tension) {
+        let resolutions = tension.resolution.iter().chain(&tension.earlier_resolutions);
+        let written =
+            resolutions.flat_map(|it| it.pattern_claim.into_iter().chain(it.merged_claim));
+        self.unsettled.extend(tension.sides.both().into_iter().chain(written));
+    }
+
+    /// The status that the claim's tensions give it now, which may not be saved yet.
+    fn due_status(&self, claim: &Claim) -> Result<ClaimStatus> {
+        Ok(arbiter::status(claim, &self.tx.tensions_bearing_on(claim)?))
+    }
+
+    /// Works out every status that may have changed. What is about to be served is checked first.
+    fn settle(&mut self) -> Result<()> {
+        while let Some(id) = self.to_check.first().or(self.unsettled.first()).copied() {
+            let mut claim = self.tx.claim(id)?;
+            let coming_back = claim.status != ClaimStatus::Active
+                && self.due_status(&claim)? == ClaimStatus::Active;
+            if (self.to_check.remove(&id) || coming_back) && !claim.status.has_ended() {
+                self.recheck(&claim)?;
+            }
+            self.unsettled.remove(&id);
+            let due = self.due_status(&claim)?;
+            if due != claim.status {
+                self.move_claim(&mut claim, due, About::claim(id))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles, and takes what has happened since the last call.
+    fn effects(&mut self) -> Result<Effects> {
+        self.settle()?;
+        let trail = std::mem::take(&mut self.trail);
+        let viewer = self.viewer()?;
+        let suspect = |(with, claim, score)| {
+            Ok(SuspectNote { claim: viewer.claim_by_id(claim)?, with, score })
+        };
+        Ok(Effects {
+            tensions: trail
+                .tensions
+                .into_iter()
+                .map(|id| viewer.tension(self.tx.tension(id)?))
+                .collect::<Result<_>>()?,
+            suspects: trail.suspects.into_iter().map(suspect).collect::<Result<_>>()?,
+            changed: trail.changed,
+            skipped_checks: trail.skipped,
+        })
+    }
+
+    fn done<T>(&mut self, subject: impl FnOnce(&Viewer) -> Result<T>) -> Result<Done<T>> {
+        let effects = self.effects()?;
+        Ok(Done { subject: subject(&self.viewer()?)?, effects })
+    }
+
+    /// Puts an event in the inbox of the person behind each claim.
+    fn tell(&self, event: u32, claims: &[ClaimId], even_the_caller: bool) -> Result<()> {
+        for &id in claims {
+            let claim = self.tx.claim(id)?;
+            let by = claim.confirmed_by.unwrap_or(claim.asserted_by);
+            let person = match by.kind {
+                ActorKind::Human => Some(by.name),
+                ActorKind::Agent => self.tx.actor(&by.name)?.and_then(|agent| agent.operator),
+            };
+            if let Some(person) = person.filter(|name| even_the_caller || *name != self.by.name) {
+                self.tx.notify(&person, event)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! Chooses the existing claims that a text is compared with.
+
+use std::collections::BTreeMap;
+
+use atodds_core::{
+    limits::{NEIGHBOURS_BY_MEANING, NEIGHBOURS_BY_WORDS, NEIGHBOURS_WITHHELD},
+    records::{Claim, ClaimId, ClaimStatus},
+};
+
+use crate::{Result, detect::Subject, read::words, store::Tx};
+
+const FIRST_LOOK: usize = 32;
+
+/// Oldest first, without `own`.
+pub fn find(
+    tx: &dyn Tx,
+    model: Option<&str>,
+    subject: &Subject,
+    own: ClaimId,
+) -> Result<Vec<Claim>> {
+    let mut found = Found { tx, own, claims: BTreeMap::new() };
+    found.take(tx.claims_saying(&subject.text)?.iter().rev().map(|claim| claim.id), usize::MAX)?;
+    for (text, vector) in subject.queries() {
+        let mut by_words = NEIGHBOURS_BY_WORDS;
+        if let Some((model, vector)) = model.zip(vector) {
+            // The nearest may all have ended, so look further until there are enough.
+            let mut depth = FIRST_LOOK;
+            loop {
+                let nearest = tx.nearest(model, vector, depth)?;
+                if found.take(nearest.iter().map(|(id, _)| *id), NEIGHBOURS_BY_MEANING)?
+                    || nearest.len() < depth
+                {
+                    break;
+                }
+                depth *= 8;
+            }
+        } else {
+            by_words += NEIGHBOURS_BY_MEANING;
+        }
+        found.take(words::search(tx, text)?.iter().map(|hit| hit.claim), by_words)?;
+    }
+    Ok(found.claims.into_values().collect())
+}
+
+struct Found<'a> {
+    tx: &'a dyn Tx,
+    own: ClaimId,
+    claims: BTreeMap<ClaimId, Claim>,
+}
+
+impl Found<'_> {
+    /// Takes the first standing claims, and the withheld ones among them. True if there were enough.
+    fn take(&mut self, ranked: impl Iterator<Item = ClaimId>, wanted: usize) -> Result<bool> {
+        let (mut standing, mut withheld) = (0, 0);
+        for id in ranked.filter(|&id| id != self.own) {
+            let claim = self.tx.claim(id)?;
+            let lost_a_ruling = claim.status == ClaimStatus::Superseded
+                && claim.ended_by_ruling.is_some()
+                && !claim.purged;
+            if claim.status.is_standing() {
+                standing += 1;
+            } else if (claim.status == ClaimStatus::Held || lost_a_ruling)
+                && withheld < NEIGHBOURS_WITHHELD
+            {
+                withheld += 1;
+            } else {
+                continue;
+            }
+            self.claims.insert(id, claim);
+            if standing == wanted {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,243 @@
+//! Takes clashes to the arbiter, and records what it decides.
+
+use atodds_core::{
+    arbiter::{self, Cause, Conflict, Decision},
+    context::tension_line,
+    impact, limits, question,
+    records::{
+        About, Claim, ClaimId, ClaimStatus, EventKind, Pair, Rule, Suspect, Tension, TensionId,
+        TensionStatus,
+    },
+    rules::announces_change,
+    scope::tension_type,
+};
+
+use super::{
+    Change, Report,
+    inspect::{Clash, Inspection},
+};
+use crate::Result;
+
+/// A tension as it would be recorded, and the arbiter's word on it.
+pub struct Judged {
+    tension: Tension,
+    /// Its status so far, if the pair has had a tension before.
+    was: Option<TensionStatus>,
+    existing: ClaimId,
+    decision: Decision,
+}
+
+impl Judged {
+    pub fn holds(&self, claim: ClaimId) -> bool {
+        matches!(self.decision, Decision::Noted(_, Some(hold)) if hold.claim == claim)
+    }
+}
+
+impl Change<'_> {
+    /// Checks a stored claim that is about to be served or confirmed.
+    pub(super) fn recheck(&mut self, claim: &Claim) -> Result<()> {
+        let mut found = self.inspect(claim)?;
+        // Conflicts that lay dormant while a side was held or ended come back with it.
+        for tension in self.tx.tensions_of(claim.id)? {
+            if let Some(other) = tension.sides.other(claim.id).filter(|_| is_dormant(&tension)) {
+                found.add_clash(Clash::new(other, tension.evidence));
+            }
+        }
+        let judged = self.arbitrate(claim, &found.clashes, None)?;
+        self.record(claim, judged, found)
+    }
+
+    pub(super) fn arbitrate(
+        &self,
+        arriving: &Claim,
+        clashes: &[Clash],
+        report: Option<&Report>,
+    ) -> Result<Vec<Judged>> {
+        let arriving = Claim { status: self.due_status(arriving)?, ..arriving.clone() };
+        let mut cases = Vec::new();
+        for clash in clashes {
+            let stored = self.tx.claim(clash.with)?;
+            let existing = Claim { status: self.due_status(&stored)?, ..stored };
+            let earlier = self.tx.tension_between(Pair::new(arriving.id, existing.id))?;
+            let counts = existing.status.is_standing()
+                || (report.is_some() && existing.status == ClaimStatus::Held);
+            if counts && earlier.as_ref().is_none_or(is_dormant) {
+                let was = earlier.as_ref().map(|tension| tension.status);
+                let tension = match earlier {
+                    Some(earlier) => earlier,
+                    None => self.draft_tension(&arriving, &existing, clash, report)?,
+                };
+                cases.push((existing, tension, was));
+            }
+        }
+        if cases.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        let announces_change = announces_change(&arriving.text);
+        let conflicts: Vec<Conflict> = cases
+            .iter()
+            .map(|(existing, tension, _)| Conflict {
+                existing,
+                impact: tension.impact,
+                announces_change,
+                relapse: tension.relapse_of.is_some(),
+                same_batch: existing.id.0 >= self.first_new_claim
+                    && arriving.id.0 >= self.first_new_claim,
+                reported: report.is_some(),
+                rendered_chars: tension_line(tension, existing, &arriving).chars().count(),
+            })
+            .collect();
+        let decisions = arbiter::arbitrate(&arriving, &conflicts, self.cause()?);
+        let judged = cases.into_iter().zip(decisions);
+        Ok(judged
+            .map(|((existing, tension, was), decision)| Judged {
+                tension,
+                was,
+                existing: existing.id,
+                decision,
+            })
+            .collect())
+    }
+
+    fn draft_tension(
+        &self,
+        arriving: &Claim,
+        existing: &Claim,
+        clash: &Clash,
+        report: Option<&Report>,
+    ) -> Result<Tension> {
+        let (a, b) =
+            if existing.id < arriving.id { (existing, arriving) } else { (arriving, existing) };
+        Ok(Tension {
+            // Only to measure its line by: the real id is given when it is recorded.
+            id: TensionId(self.tx.counters()?.tensions.saturating_add(1)),
+            sides: Pair::new(a.id, b.id),
+            actionable_question: report
+                .and_then(|it| it.question.clone())
+                .unwrap_or_else(|| question::ask(&a.text, &b.text, &clash.evidence)),
+            kind: tension_type(a, b),
+            impact: report
+                .and_then(|it| it.impact)
+                .unwrap_or_else(|| impact::rate(&a.text, &b.text)),
+            status: TensionStatus::Open,
+            rule: Rule::Reported,
+            evidence: clash.evidence.clone(),
+            detected_at: self.now,
+            raised_by: self.by.clone(),
+            hold: None,
+            relapse_of: clash.relapse_of,
+            mooted_by: None,
+            proposals: Vec::new(),
+            resolution: None,
+            earlier_resolutions: Vec::new(),
+        })
+    }
+
+    fn cause(&self) -> Result<Cause> {
+        if self.by.is_human() {
+            return Ok(Cause::Person);
+        }
+        let mut used = 0;
+        for tension in self
+            .tx
+            .tensions(Some(TensionStatus::Open))?
+            .iter()
+            .filter(|it| !it.raised_by.is_human())
+        {
+            used += tension_line(
+                tension,
+                &self.tx.claim(tension.sides.a)?,
+                &self.tx.claim(tension.sides.b)?,
+            )
+            .chars()
+            .count();
+        }
+        Ok(Cause::Agent {
+            allowance_left: (self.tx.settings()?.agent_allowance as usize).saturating_sub(used),
+        })
+    }
+
+    /// Records the decisions, then the suspects, and whether the check must be repeated.
+    pub(super) fn record(
+        &mut self,
+        claim: &Claim,
+        judged: Vec<Judged>,
+        mut found: Inspection,
+    ) -> Result<()> {
+        self.record_decisions(claim.id, judged)?;
+        found.suspects.sort_by(|a, b| b.evidence.score.total_cmp(&a.evidence.score));
+        let mut room = limits::SUSPECTS_PER_WRITE;
+        for suspect in found.suspects {
+            let is_new = self.tx.tension_between(Pair::new(claim.id, suspect.with))?.is_none();
+            if room > 0 && is_new && self.tx.claim(suspect.with)?.status.is_standing() {
+                self.record_suspect(claim.id, suspect)?;
+                room -= 1;
+            }
+        }
+        self.tx.set_unchecked(claim.id, found.incomplete)
+    }
+
+    pub(super) fn record_decisions(
+        &mut self,
+        arriving: ClaimId,
+        judged: Vec<Judged>,
+    ) -> Result<()> {
+        for Judged { mut tension, was, existing, decision } in judged {
+            let before = (tension.status, tension.rule, tension.hold);
+            (tension.status, tension.rule, tension.hold) = match decision {
+                Decision::Open(rule) => (TensionStatus::Open, rule, None),
+                Decision::Noted(rule, hold) => (TensionStatus::Noted, rule, hold),
+                Decision::Suspect => {
+                    if was.is_none() {
+                        self.record_suspect(arriving, Clash::new(existing, tension.evidence))?;
+                    }
+                    continue;
+                }
+            };
+            if was.is_none() {
+                tension.id = TensionId(self.tx.next_id(|counters| &mut counters.tensions)?);
+            } else if before == (tension.status, tension.rule, tension.hold) {
+                continue;
+            }
+            (tension.raised_by, tension.mooted_by) = (self.by.clone(), None);
+            let event = self.move_tension(
+                &tension,
+                was,
+                EventKind::TensionRaised,
+                About::tension(&tension).detail(tension.rule),
+            )?;
+            self.tx.delete_suspects(arriving, Some(existing))?;
+            self.trail.tensions.insert(tension.id);
+            match (tension.status, tension.hold) {
+                (TensionStatus::Open, _) => self.tell(event, &tension.sides.both(), true)?,
+                (_, Some(hold)) if tension.rule == Rule::HumanStands => {
+                    self.tell(event, &[hold.by], false)?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn record_suspect(&mut self, arriving: ClaimId, clash: Clash) -> Result<()> {
+        let sides = Pair::new(arriving, clash.with);
+        self.trail.suspects.push((arriving, clash.with, clash.evidence.score));
+        if self.tx.add_suspect(&Suspect {
+            sides,
+            evidence: clash.evidence,
+            detected_at: self.now,
+        })? {
+            self.log(
+                EventKind::SuspectNoted,
+                About { other_claim: Some(sides.b), ..About::claim(sides.a) },
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// A known conflict that no rule and no person has decided.
+fn is_dormant(tension: &Tension) -> bool {
+    matches!(tension.status, TensionStatus::Noted | TensionStatus::Moot) && tension.hold.is_none()
+}

@@ -1,0 +1,294 @@
+//! The write path: screen, detect, then merge or store and arbitrate.
+
+use atodds_core::{
+    arbiter,
+    context::is_own_output,
+    limits,
+    records::{
+        About, Check, Claim, ClaimId, ClaimStatus, Draft, EventKind, Evidence, Layer, Outcome,
+        Pair, Proposal, Tension, TensionStatus,
+    },
+    secrets,
+};
+
+use super::{
+    Change, Mode,
+    claims::require_live,
+    inspect::{Clash, Inspection},
+};
+use crate::{
+    Error, Result, Session,
+    views::{Effects, Receipt, WriteOutcome},
+};
+
+impl Session<'_> {
+    /// A checkpoint: checked against the store and itself, and committed whole.
+    pub fn remember(&self, drafts: &[Draft]) -> Result<Vec<Receipt>> {
+        limits::check_count("claims in one checkpoint", drafts.len(), limits::CHECKPOINT_ITEMS)?;
+        self.write_all(Mode::Commit, drafts, &[], self.actor.by().is_human())
+    }
+
+    /// The receipts that [`Self::remember`] would give, with nothing written.
+    pub fn check(&self, drafts: &[Draft]) -> Result<Vec<Receipt>> {
+        limits::check_count("claims in one checkpoint", drafts.len(), limits::CHECKPOINT_ITEMS)?;
+        self.write_all(Mode::DryRun, drafts, &[], self.actor.by().is_human())
+    }
+
+    /// Any number of rows, committed whole. They are unconfirmed unless a person confirms them.
+    pub fn import(&self, rows: &[crate::import::Row], confirm: bool) -> Result<Vec<Receipt>> {
+        if confirm {
+            self.human("confirm what is imported")?;
+        }
+        let (places, drafts): (Vec<_>, Vec<_>) =
+            rows.iter().map(|row| (row.place.as_str(), row.draft.clone())).unzip();
+        self.write_all(Mode::Commit, &drafts, &places, confirm)
+    }
+
+    fn write_all(
+        &self,
+        mode: Mode,
+        drafts: &[Draft],
+        places: &[&str],
+        confirmed: bool,
+    ) -> Result<Vec<Receipt>> {
+        let located = |index: usize| {
+            move |error: Error| match places.get(index) {
+                Some(place) => error.at(place),
+                None if drafts.len() > 1 => error.at(format!("claim {}", index + 1)),
+                None => error,
+            }
+        };
+        for (index, draft) in drafts.iter().enumerate() {
+            self.check_draft(draft).map_err(located(index))?;
+        }
+        let storable = drafts.iter().filter(|draft| rejection(draft).is_none());
+        let texts: Vec<&str> = storable.map(|draft| draft.text.trim()).collect();
+        self.change(mode, &texts, |change| {
+            let write = |(index, draft)| change.remember(draft, confirmed).map_err(located(index));
+            drafts.iter().enumerate().map(write).collect()
+        })
+    }
+
+    pub(super) fn check_draft(&self, draft: &Draft) -> Result<()> {
+        draft.validate()?;
+        if let Some(layer) = draft.layer.filter(|layer| *layer > Layer::Memory) {
+            self.human(&format!("put a claim in the `{layer}` layer"))?;
+        }
+        Ok(())
+    }
+}
+
+/// Why a valid draft is not stored, if it is not.
+pub(super) fn rejection(draft: &Draft) -> Option<String> {
+    let secret = draft.texts().find_map(|(field, text)| Some((field, secrets::find(text)?)));
+    match secret {
+        Some((field, secret)) => {
+            Some(format!("`{field}` holds what looks like a secret ({secret})"))
+        }
+        None => is_own_output(&draft.text)
+            .then(|| "the text is atodds's own context, fed back".to_owned()),
+    }
+}
+
+/// Where a text ended up.
+pub(super) struct Admitted {
+    pub claim: ClaimId,
+    pub merged: bool,
+}
+
+impl Change<'_> {
+    fn remember(&mut self, draft: &Draft, confirmed: bool) -> Result<Receipt> {
+        if let Some(reason) = rejection(draft) {
+            return Ok(Receipt {
+                outcome: WriteOutcome::Rejected,
+                claim: None,
+                reason: Some(reason),
+                effects: Effects::default(),
+            });
+        }
+        let Admitted { claim, merged } = self.admit(draft, confirmed)?;
+        let mut effects = self.effects()?;
+        let claim = self.viewer()?.claim_by_id(claim)?;
+        let outcome = match claim.record.status {
+            _ if merged => WriteOutcome::Merged,
+            ClaimStatus::Disputed => WriteOutcome::Disputed,
+            ClaimStatus::Held => WriteOutcome::Held,
+            _ => WriteOutcome::Stored,
+        };
+        // The outcome says where a new claim landed; it had no status before.
+        effects.changed.retain(|changed| merged || changed.id != claim.record.id.to_string());
+        Ok(Receipt { outcome, claim: Some(claim), reason: None, effects })
+    }
+
+    pub(super) fn next_claim(&self, draft: &Draft, confirmed: bool) -> Result<Claim> {
+        Ok(draft.to_claim(
+            ClaimId(self.tx.counters()?.claims.saturating_add(1)),
+            &self.by,
+            confirmed,
+            self.now,
+        ))
+    }
+
+    pub(super) fn admit(&mut self, draft: &Draft, confirmed: bool) -> Result<Admitted> {
+        let mut claim = self.next_claim(draft, confirmed)?;
+        let mut found = self.inspect(&claim)?;
+        let mut replaced: Vec<ClaimId> =
+            self.replacement(draft, confirmed, &mut found)?.into_iter().collect();
+
+        if let Some(twin) = self.twin(&found)? {
+            let tensions = self.tx.tensions_of(twin.id)?;
+            let outlasts = |tension: &&Tension| {
+                tension.sides.other(twin.id).is_some_and(|other| !replaced.contains(&other))
+            };
+            let tensions: Vec<&Tension> = tensions.iter().filter(outlasts).collect();
+            // Superseding the twin would close a dispute without a reason, or shed a ruling.
+            let is_bound = tensions
+                .iter()
+                .any(|it| it.status == TensionStatus::Open || it.status.is_settled());
+            let improves =
+                twin.confirmed_by.as_ref().is_none_or(|by| *by == self.by && draft.amends(&twin));
+            if !(confirmed && improves && !is_bound) {
+                return self.merge(twin, draft, confirmed, &replaced);
+            }
+            inherit(&mut claim, &twin, draft);
+            for tension in tensions.into_iter().filter(|it| it.status == TensionStatus::Noted) {
+                if let Some(other) = tension.sides.other(twin.id) {
+                    let evidence = Evidence { span_a: None, span_b: None, ..tension.evidence };
+                    found.add_clash(Clash {
+                        with: other,
+                        evidence,
+                        relapse_of: tension.relapse_of,
+                    });
+                }
+            }
+            replaced.push(twin.id);
+        }
+
+        self.insert(&claim)?;
+        let judged = self.arbitrate(&claim, &found.clashes, None)?;
+        let is_held = judged.iter().any(|it| it.holds(claim.id));
+        self.record(&claim, judged, found)?;
+        for old in replaced.into_iter().filter(|_| !is_held) {
+            self.supersede(old, claim.id)?;
+        }
+        Ok(Admitted { claim: claim.id, merged: false })
+    }
+
+    pub(super) fn insert(&mut self, claim: &Claim) -> Result<()> {
+        self.tx.next_id(|counters| &mut counters.claims)?;
+        self.tx.add_claim(claim)?;
+        if let Some(model) = self.checker.model() {
+            self.tx.add_vectors(
+                &model,
+                claim.id,
+                &self.checker.subject(self.tx, claim)?.vectors(),
+            )?;
+        }
+        let authority = if claim.is_confirmed() { "confirmed" } else { "unconfirmed" };
+        let about = About { tension: claim.made_by_ruling, ..About::claim(claim.id) };
+        self.log(
+            EventKind::ClaimAsserted,
+            about.moving(None::<&str>, claim.status).detail(authority),
+        )
+        .map(drop)
+    }
+
+    /// The claim that `supersedes` may end. Naming another person's makes a clash instead.
+    fn replacement(
+        &self,
+        draft: &Draft,
+        confirmed: bool,
+        found: &mut Inspection,
+    ) -> Result<Option<ClaimId>> {
+        let Some(id) = draft.supersedes else { return Ok(None) };
+        let old = self.tx.claim(id)?;
+        require_live(&old)?;
+        if let Some(protection) = arbiter::protection_from_agents(&old).filter(|_| !confirmed) {
+            return Err(Error::forbidden(format!(
+                "only a person's confirmed claim can replace {id}: {protection}"
+            ))
+            .hint("write the claim without `supersedes`, and any conflict is put to a person"));
+        }
+        if old.confirmed_by.as_ref().is_some_and(|by| *by != self.by) && old.status.is_standing() {
+            found.duplicates.clear();
+            found.add_clash(Clash::new(id, Evidence::certain(Check::Supersedes)));
+            return Ok(None);
+        }
+        found.forget(id);
+        Ok(Some(id))
+    }
+
+    /// The duplicate to merge into. A paraphrase that clashes where its twin does not is no duplicate.
+    pub(super) fn twin(&self, found: &Inspection) -> Result<Option<Claim>> {
+        let mut ranked: Vec<_> = found.duplicates.iter().collect();
+        ranked.sort_by_key(|(claim, same_words)| {
+            (!same_words, !claim.status.is_standing(), !claim.is_confirmed())
+        });
+        for (twin, same_words) in ranked {
+            let mut nothing_new = true;
+            for clash in found.clashes.iter().filter(|_| !same_words) {
+                nothing_new &= self.tx.tension_between(Pair::new(twin.id, clash.with))?.is_some();
+            }
+            if nothing_new {
+                return Ok(Some(twin.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    fn merge(
+        &mut self,
+        mut twin: Claim,
+        draft: &Draft,
+        confirmed: bool,
+        replaced: &[ClaimId],
+    ) -> Result<Admitted> {
+        twin.attribute(draft.attribution(&self.by, self.now));
+        self.tx.update_claim(&twin)?;
+        self.log(EventKind::ClaimRepeated, About::claim(twin.id))?;
+        let tensions = self.tx.tensions_of(twin.id)?;
+        let held_by_another = |it: &Tension| {
+            it.hold.is_some_and(|hold| hold.claim == twin.id && !replaced.contains(&hold.by))
+        };
+        for &old in replaced.iter().filter(|_| confirmed || !tensions.iter().any(held_by_another)) {
+            self.supersede(old, twin.id)?;
+        }
+        if confirmed && self.due_status(&twin)? != ClaimStatus::Disputed {
+            self.vouch(twin.id)?;
+        }
+
+        // The receipt shows why the claim is not served, if it is not.
+        for tension in self.tx.tensions_of(twin.id)? {
+            let disputes =
+                tension.status == TensionStatus::Open && tension.sides.other(twin.id).is_some();
+            if disputes || tension.hold.is_some_and(|hold| hold.claim == twin.id) {
+                self.trail.tensions.insert(tension.id);
+            }
+            if disputes && (confirmed || draft.relayed) {
+                let proposal = Proposal {
+                    outcome: if tension.sides.a == twin.id {
+                        Outcome::AWins
+                    } else {
+                        Outcome::BWins
+                    },
+                    reason: draft.text.trim().chars().take(limits::REASON_CHARS).collect(),
+                    pattern: None,
+                    text: None,
+                    relayed: !confirmed,
+                    proposed_by: self.by.clone(),
+                    proposed_at: self.now,
+                };
+                self.file_proposal(tension, proposal)?;
+            }
+        }
+        Ok(Admitted { claim: twin.id, merged: true })
+    }
+}
+
+/// A restatement keeps what its twin had, unless it says otherwise.
+fn inherit(claim: &mut Claim, twin: &Claim, draft: &Draft) {
+    claim.kind = draft.kind.unwrap_or(twin.kind);
+    claim.layer = draft.layer.unwrap_or(twin.layer);
+    claim.strength = draft.strength.unwrap_or(twin.strength);
+    claim.absorb(twin);
+}

@@ -1,0 +1,156 @@
+//! Tensions recorded by hand, and suspects dismissed.
+
+use atodds_core::{
+    limits,
+    records::{Check, ClaimId, Draft, Evidence, Impact, Outcome, Pair, Suspect},
+    rules::{self, Finding, Reading},
+    text::normalise,
+};
+
+use super::{Change, Mode, Ruling, claims::require_live, inspect::Clash, remember::rejection};
+use crate::{
+    Error, Human, Result, Session,
+    error::screen,
+    views::{Done, Reported, TensionView},
+};
+
+#[derive(Debug, Clone)]
+pub enum Side {
+    Id(ClaimId),
+    /// Matches an existing claim, or becomes the caller's.
+    Text(String),
+}
+
+#[derive(Debug, Clone)]
+pub struct Report {
+    pub sides: [Side; 2],
+    pub question: Option<String>,
+    pub impact: Option<Impact>,
+}
+
+impl Session<'_> {
+    /// A pair that has a tension returns it.
+    pub fn report(&self, report: &Report) -> Result<Done<Reported>> {
+        report
+            .question
+            .as_deref()
+            .map(|it| screen("actionableQuestion", it, limits::LINE_CHARS))
+            .transpose()?;
+        let mut texts = Vec::new();
+        for side in &report.sides {
+            if let Side::Text(text) = side {
+                check_storable(&Draft::new(text))?;
+                texts.push(text.trim());
+            }
+        }
+        self.change(Mode::Commit, &texts, |change| {
+            let sides = change.report(report)?;
+            let now = change.now;
+            let mut done = change.done(|viewer| match viewer.tx.tension_between(sides)? {
+                Some(tension) => Ok(Reported::Tension(viewer.tension(tension)?.into())),
+                None => {
+                    let suspect = Suspect {
+                        sides,
+                        evidence: Evidence::certain(Check::Reported),
+                        detected_at: now,
+                    };
+                    Ok(Reported::Suspect { suspect: viewer.suspect(suspect)?.into() })
+                }
+            })?;
+            done.effects.tensions.retain(|tension| tension.record.sides != sides);
+            Ok(done)
+        })
+    }
+}
+
+impl Human<'_> {
+    /// Rules that two claims do not conflict, so that the pair is never raised.
+    pub fn dismiss(&self, one: ClaimId, other: ClaimId, reason: &str) -> Result<Done<TensionView>> {
+        let ruling = Ruling::new(Outcome::NotAConflict, reason);
+        ruling.validate()?;
+        self.change(Mode::Commit, &[], |change| {
+            let suspects = change.tx.suspects()?;
+            let evidence = suspects
+                .into_iter()
+                .find(|it| it.sides == Pair::new(one, other))
+                .map(|it| it.evidence);
+            let sides = change.report(&Report {
+                sides: [Side::Id(one), Side::Id(other)],
+                question: None,
+                impact: None,
+            })?;
+            let mut tension = change
+                .tx
+                .tension_between(sides)?
+                .ok_or_else(|| Error::storage("the report left no tension"))?;
+            tension.evidence = evidence.unwrap_or(tension.evidence);
+            change.resolve(tension, &ruling)
+        })
+    }
+}
+
+/// For texts that are part of a larger act, where there is no receipt to say `rejected`.
+pub(super) fn check_storable(draft: &Draft) -> Result<()> {
+    draft.validate()?;
+    rejection(draft).map_or(Ok(()), |reason| Err(Error::invalid(reason).hint("nothing was stored")))
+}
+
+impl Change<'_> {
+    fn report(&mut self, report: &Report) -> Result<Pair> {
+        let mut known = [self.find_side(&report.sides[0])?, self.find_side(&report.sides[1])?];
+        let same_text =
+            matches!(&report.sides, [Side::Text(a), Side::Text(b)] if normalise(a) == normalise(b));
+        if same_text || (known[0].is_some() && known[0] == known[1]) {
+            return Err(
+                Error::invalid("both sides are the same claim").hint("name two different claims")
+            );
+        }
+        for index in 0..2 {
+            if let (None, Side::Text(text)) = (known[index], &report.sides[index]) {
+                let claim = self.next_claim(&Draft::new(text), self.by.is_human())?;
+                // The report decides this pair; detection decides the rest.
+                self.exempt.extend(known[1 - index].map(|other| Pair::new(claim.id, other)));
+                self.insert(&claim)?;
+                self.recheck(&claim)?;
+                known[index] = Some(claim.id);
+            }
+        }
+        let [Some(one), Some(other)] = known else {
+            return Err(Error::storage("a side was not stored"));
+        };
+
+        let sides = Pair::new(one, other);
+        if self.tx.tension_between(sides)?.is_none() {
+            let (a, b) = (self.tx.claim(sides.a)?, self.tx.claim(sides.b)?);
+            require_live(&a).and(require_live(&b))?;
+            let (older, newer) = (Reading::new(&a.text), Reading::new(&b.text));
+            let (span_a, span_b) = match rules::compare(&older, &newer) {
+                Finding::Clash(evidence) if !rules::is_proof(evidence.check) => {
+                    (evidence.span_a, evidence.span_b)
+                }
+                _ => rules::differing_spans(&older, &newer).unzip(),
+            };
+            let evidence = Evidence { span_a, span_b, ..Evidence::certain(Check::Reported) };
+            let judged = self.arbitrate(&b, &[Clash::new(a.id, evidence)], Some(report))?;
+            self.record_decisions(b.id, judged)?;
+        }
+        Ok(sides)
+    }
+
+    fn find_side(&mut self, side: &Side) -> Result<Option<ClaimId>> {
+        match side {
+            Side::Id(id) => self.tx.claim(*id).map(|claim| Some(claim.id)),
+            Side::Text(text) => {
+                let said = self.tx.claims_saying(text)?;
+                let live = said.iter().filter(|claim| !claim.status.has_ended());
+                match live.max_by_key(|claim| (claim.status.is_standing(), claim.is_confirmed())) {
+                    Some(claim) => Ok(Some(claim.id)),
+                    None => {
+                        let found = self.inspect(&self.next_claim(&Draft::new(text), false)?)?;
+                        Ok(self.twin(&found)?.map(|twin| twin.id))
+                    }
+                }
+            }
+        }
+    }
+}

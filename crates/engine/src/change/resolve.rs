@@ -1,0 +1,310 @@
+//! A person's ruling on a tension, and the proposals that lead up to one.
+
+use atodds_core::{
+    limits,
+    records::{
+        About, Claim, ClaimId, Draft, EventKind, Kind, Note, Outcome, Proposal, Resolution,
+        Standing, Tension, TensionId, TensionStatus,
+    },
+    scope::Scope,
+    text::{normalise, quoted},
+};
+
+use super::{Change, Mode, claims::Ending, report::check_storable};
+use crate::{
+    Error, Human, Result, Session,
+    error::screen,
+    views::{Done, TensionView},
+};
+
+#[derive(Debug, Clone)]
+pub struct Ruling {
+    pub outcome: Outcome,
+    pub reason: String,
+    pub pattern: Option<String>,
+    /// For `merged`.
+    pub text: Option<String>,
+    /// For `both_stand`: new scopes for the sides.
+    pub scopes: [Option<Scope>; 2],
+}
+
+impl Ruling {
+    pub fn new(outcome: Outcome, reason: &str) -> Self {
+        Self {
+            outcome,
+            reason: reason.trim().to_owned(),
+            pattern: None,
+            text: None,
+            scopes: [None, None],
+        }
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        screen("reason", &self.reason, limits::REASON_CHARS)?;
+        for (field, text) in [("pattern", &self.pattern), ("text", &self.text)] {
+            if let Some(text) = text {
+                screen(field, text, limits::CLAIM_CHARS)?;
+                check_storable(&Draft::new(text)).map_err(|error| error.at(field))?;
+            }
+        }
+        for scope in self.scopes.iter().flatten() {
+            scope.validate()?;
+            scope.texts().try_for_each(|text| screen("scope", text, limits::LINE_CHARS))?;
+        }
+        match (self.outcome, &self.text) {
+            (Outcome::Merged, None) => {
+                Err(Error::invalid("`merged` needs the text of the new claim").hint("add --text"))
+            }
+            (outcome, Some(_)) if outcome != Outcome::Merged => {
+                Err(Error::invalid("a text goes only with the outcome `merged`"))
+            }
+            (outcome, _) if outcome != Outcome::BothStand && self.scopes != [None, None] => {
+                Err(Error::invalid("scopes go only with the outcome `both_stand`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The ruling that a tension's proposals ask for. `outcome` picks among rival ones.
+    pub fn proposed(tension: &Tension, outcome: Option<Outcome>) -> Result<Self> {
+        let mut proposals = tension
+            .proposals
+            .iter()
+            .rev()
+            .filter(|it| outcome.is_none_or(|wanted| wanted == it.outcome));
+        let latest = proposals.next().ok_or_else(|| {
+            Error::wrong_state(format!("{} has no such proposal", tension.id))
+                .hint("give --outcome and --reason instead of --accept")
+        })?;
+        if proposals.any(|other| other.outcome != latest.outcome) {
+            return Err(Error::wrong_state(format!(
+                "{} has proposals for different outcomes",
+                tension.id
+            ))
+            .hint("add --outcome to pick one"));
+        }
+        Ok(Self {
+            pattern: latest.pattern.clone(),
+            text: latest.text.clone(),
+            ..Self::new(latest.outcome, &latest.reason)
+        })
+    }
+}
+
+fn require_undecided(tension: &Tension) -> Result<()> {
+    let id = tension.id;
+    match &tension.resolution {
+        _ if tension.status.is_live() => Ok(()),
+        Some(it) => Err(Error::wrong_state(format!(
+            "{id} is settled: `{}` ruled {} because {}",
+            it.resolved_by.name,
+            it.outcome,
+            quoted(&it.reason)
+        ))
+        .hint(format!("to rule again, first run `atodds tensions reopen {id}`"))),
+        None => Err(Error::wrong_state(format!("{id} is moot, since one of its sides has ended"))
+            .hint(format!("see `atodds why {id}`"))),
+    }
+}
+
+impl Human<'_> {
+    pub fn resolve(&self, id: TensionId, ruling: &Ruling) -> Result<Done<TensionView>> {
+        ruling.validate()?;
+        let texts: Vec<&str> =
+            ruling.pattern.iter().chain(&ruling.text).map(|text| text.trim()).collect();
+        self.change(Mode::Commit, &texts, |change| change.resolve(change.tx.tension(id)?, ruling))
+    }
+}
+
+impl Session<'_> {
+    /// Suggests a ruling. It changes nothing until a person accepts it.
+    pub fn propose(
+        &self,
+        id: TensionId,
+        ruling: &Ruling,
+        relayed: bool,
+    ) -> Result<Done<TensionView>> {
+        ruling.validate()?;
+        self.change(Mode::Commit, &[], |change| {
+            let tension = change.tx.tension(id)?;
+            require_undecided(&tension)?;
+            let Ruling { outcome, reason, pattern, text, .. } = ruling.clone();
+            let proposal = Proposal {
+                outcome,
+                reason,
+                pattern,
+                text,
+                relayed,
+                proposed_by: change.by.clone(),
+                proposed_at: change.now,
+            };
+            change.file_proposal(tension, proposal)?;
+            change.done(|viewer| viewer.tension(viewer.tx.tension(id)?))
+        })
+    }
+}
+
+impl Change<'_> {
+    /// An actor has one proposal for each outcome; the events keep the reasons of earlier ones.
+    pub(super) fn file_proposal(&mut self, mut tension: Tension, proposal: Proposal) -> Result<()> {
+        let about =
+            About::tension(&tension).detail(proposal.outcome).reason(Some(&proposal.reason));
+        tension.proposals.retain(|it| {
+            (&it.proposed_by, it.outcome) != (&proposal.proposed_by, proposal.outcome)
+        });
+        tension.proposals.push(proposal);
+        self.tx.save_tension(&tension)?;
+        self.log(EventKind::ProposalFiled, about).map(drop)
+    }
+
+    pub(super) fn resolve(
+        &mut self,
+        mut tension: Tension,
+        ruling: &Ruling,
+    ) -> Result<Done<TensionView>> {
+        require_undecided(&tension)?;
+        let (id, sides, was) = (tension.id, tension.sides, tension.status);
+        let (a, b) = (self.tx.claim(sides.a)?, self.tx.claim(sides.b)?);
+        let merged_claim = ruling
+            .text
+            .as_ref()
+            .map(|text| self.write_merged(&tension, text, [&a, &b]))
+            .transpose()?;
+        let pattern_claim = self.write_pattern(&tension, ruling)?;
+        tension.status = if ruling.outcome == Outcome::BothStand {
+            TensionStatus::Accepted
+        } else {
+            TensionStatus::Resolved
+        };
+        tension.hold = None;
+        tension.resolution = Some(Resolution {
+            outcome: ruling.outcome,
+            reason: ruling.reason.clone(),
+            pattern: pattern_claim.map(|id| self.tx.claim(id)).transpose()?.map(|claim| claim.text),
+            pattern_claim,
+            merged_claim,
+            earlier_scopes: (ruling.scopes != [None, None]).then_some([a.scope, b.scope]),
+            resolved_by: self.by.clone(),
+            resolved_at: self.now,
+        });
+        let about = About::tension(&tension).detail(ruling.outcome).reason(Some(&ruling.reason));
+        let event = self.move_tension(&tension, Some(was), EventKind::TensionResolved, about)?;
+        self.tell(event, &sides.both(), false)?;
+
+        self.apply(&tension, ruling, merged_claim)?;
+        self.end_overturned(
+            &tension,
+            pattern_claim,
+            merged_claim.or(ruling.outcome.winner(sides)),
+        )?;
+        self.done(|viewer| viewer.tension(viewer.tx.tension(id)?))
+    }
+
+    fn apply(&mut self, tension: &Tension, ruling: &Ruling, merged: Option<ClaimId>) -> Result<()> {
+        let [a, b] = tension.sides.both();
+        let ending = |successor| Ending {
+            successor,
+            ruling: Some(tension.id),
+            reason: Some(&ruling.reason),
+        };
+        let note = |claim: ClaimId, standing, other, scope: Option<&Scope>| {
+            let mut claim = self.tx.claim(claim)?;
+            claim.notes.push(Note {
+                tension: tension.id,
+                standing,
+                other,
+                reason: ruling.reason.clone(),
+            });
+            claim.scope = scope.cloned().unwrap_or(claim.scope);
+            self.tx.update_claim(&claim)
+        };
+        let (first, second) = if matches!(ruling.outcome, Outcome::BWins | Outcome::BPrecedes) {
+            (b, a)
+        } else {
+            (a, b)
+        };
+        match ruling.outcome {
+            Outcome::AWins | Outcome::BWins => {
+                note(first, Standing::Upheld, second, None)?;
+                self.vouch(first)?;
+                self.end(second, &ending(Some(first)))
+            }
+            Outcome::Merged | Outcome::BothRetired => {
+                merged.map(|merged| note(merged, Standing::Merged, a, None)).transpose()?;
+                self.end(a, &ending(merged))?;
+                self.end(b, &ending(merged))
+            }
+            Outcome::APrecedes | Outcome::BPrecedes => note(
+                first,
+                Standing::Precedes,
+                second,
+                None,
+            )
+            .and(note(second, Standing::Yields, first, None)),
+            Outcome::BothStand => note(a, Standing::Coexists, b, ruling.scopes[0].as_ref())
+                .and(note(b, Standing::Coexists, a, ruling.scopes[1].as_ref())),
+            Outcome::NotAConflict => Ok(()),
+        }
+    }
+
+    fn write_merged(
+        &mut self,
+        tension: &Tension,
+        text: &str,
+        [a, b]: [&Claim; 2],
+    ) -> Result<ClaimId> {
+        let mut claim = self.next_claim(&Draft::new(text), true)?;
+        claim.kind = if b.kind == Kind::Constraint { b.kind } else { a.kind };
+        claim.layer = a.layer.max(b.layer);
+        claim.strength = a.strength.max(b.strength);
+        if a.scope.is_same_as(&b.scope) {
+            claim.scope = a.scope.clone();
+        }
+        claim.absorb(a);
+        claim.absorb(b);
+        self.write_from_ruling(claim, tension.id)
+    }
+
+    /// The lesson of an earlier, reopened ruling is kept if the outcome or the lesson is the same.
+    fn write_pattern(&mut self, tension: &Tension, ruling: &Ruling) -> Result<Option<ClaimId>> {
+        if let Some(earlier) = tension.earlier_resolutions.last()
+            && let Some(kept) = earlier.pattern_claim.map(|id| self.tx.claim(id)).transpose()?
+            && !kept.status.has_ended()
+            && ruling.pattern.as_ref().map_or(earlier.outcome == ruling.outcome, |it| {
+                normalise(it) == normalise(&kept.text)
+            })
+        {
+            return Ok(Some(kept.id));
+        }
+        let Some(text) = &ruling.pattern else { return Ok(None) };
+        let claim =
+            self.next_claim(&Draft { kind: Some(Kind::Pattern), ..Draft::new(text) }, true)?;
+        self.write_from_ruling(claim, tension.id).map(Some)
+    }
+
+    fn write_from_ruling(&mut self, claim: Claim, tension: TensionId) -> Result<ClaimId> {
+        let id = claim.id;
+        self.insert(&Claim { made_by_ruling: Some(tension), ..claim })?;
+        self.to_check.insert(id);
+        Ok(id)
+    }
+
+    /// Ends what an earlier ruling wrote and this one does not keep.
+    fn end_overturned(
+        &mut self,
+        tension: &Tension,
+        pattern: Option<ClaimId>,
+        upheld: Option<ClaimId>,
+    ) -> Result<()> {
+        let Some(earlier) = tension.earlier_resolutions.last() else { return Ok(()) };
+        let reason = format!("{} was settled again", tension.id);
+        for (old, successor) in [(earlier.pattern_claim, pattern), (earlier.merged_claim, upheld)] {
+            if let Some(old) = old.filter(|old| Some(*old) != successor)
+                && !self.tx.claim(old)?.status.has_ended()
+            {
+                self.end(old, &Ending { successor, ruling: None, reason: Some(&reason) })?;
+            }
+        }
+        Ok(())
+    }
+}

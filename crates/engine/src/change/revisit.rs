@@ -1,0 +1,139 @@
+//! A person's other acts on a tension: reopening it, rating it and deleting it.
+
+use atodds_core::{
+    limits,
+    records::{About, ClaimStatus, EventKind, Impact, Tension, TensionId, TensionStatus},
+};
+
+use super::{
+    Change, Mode,
+    claims::{Ending, require_live},
+};
+use crate::{
+    Error, Human, Result,
+    error::screen,
+    views::{Deleted, Done, TensionView},
+};
+
+impl Human<'_> {
+    /// Puts both sides back in dispute. It also turns a noted tension into an open one.
+    pub fn reopen(&self, id: TensionId, reason: Option<&str>) -> Result<Done<TensionView>> {
+        reason.map(|reason| screen("reason", reason, limits::REASON_CHARS)).transpose()?;
+        self.change(Mode::Commit, &[], |change| {
+            change.reopen(change.tx.tension(id)?, reason)?;
+            change.done(|viewer| viewer.tension(viewer.tx.tension(id)?))
+        })
+    }
+
+    pub fn set_impact(&self, id: TensionId, impact: Impact) -> Result<Done<TensionView>> {
+        self.change(Mode::Commit, &[], |change| {
+            let mut tension = change.tx.tension(id)?;
+            let was = std::mem::replace(&mut tension.impact, impact);
+            change.tx.save_tension(&tension)?;
+            change.log(
+                EventKind::ImpactChanged,
+                About::tension(&tension).moving(Some(was), impact),
+            )?;
+            change.done(|viewer| viewer.tension(tension))
+        })
+    }
+
+    /// Removes the record. It revives no loser: a claim that only this tension held is retired.
+    pub fn delete_tension(&self, id: TensionId, reason: &str) -> Result<Done<Deleted>> {
+        screen("reason", reason, limits::REASON_CHARS)?;
+        self.change(Mode::Commit, &[], |change| {
+            let tension = change.tx.tension(id)?;
+            change.tx.delete_tension(id)?;
+            change.tx.withdraw_notices(id)?;
+            change.drop_notes(&tension)?;
+            change.exempt.insert(tension.sides);
+            change.unsettle(&tension);
+            change.note_change(id, tension.status, "deleted");
+            let about = About::tension(&tension)
+                .moving(Some(tension.status), "deleted")
+                .reason(Some(reason));
+            let event = change.log(EventKind::TensionDeleted, about)?;
+            change.tell(event, &tension.sides.both(), false)?;
+            if let Some(hold) = tension.hold
+                && !atodds_core::arbiter::is_under_hold(
+                    hold.claim,
+                    &change.tx.tensions_of(hold.claim)?,
+                )
+            {
+                change.end(hold.claim, &Ending { reason: Some(reason), ..Ending::default() })?;
+            }
+            change.done(|_| Ok(Deleted { deleted: id }))
+        })
+    }
+}
+
+impl Change<'_> {
+    fn reopen(&mut self, mut tension: Tension, reason: Option<&str>) -> Result<()> {
+        let (id, was) = (tension.id, tension.status);
+        if was == TensionStatus::Open {
+            return Err(Error::wrong_state(format!("{id} is open already"))
+                .hint(format!("settle it with `atodds resolve {id}`")));
+        }
+        let resolution = tension.resolution.take();
+        for side in tension
+            .sides
+            .both()
+            .into_iter()
+            .chain(resolution.as_ref().and_then(|it| it.merged_claim))
+        {
+            let claim = self.tx.claim(side)?;
+            let usable = match claim.ended_by_ruling {
+                _ if claim.purged => Err(Error::wrong_state(format!("{side} was purged"))),
+                Some(ruling) if ruling == id => Ok(()),
+                _ => require_live(&claim),
+            };
+            usable.map_err(|error| error.at(format!("{id} cannot be reopened")))?;
+        }
+
+        tension.earlier_resolutions.extend(resolution.clone());
+        (tension.status, tension.hold, tension.mooted_by) = (TensionStatus::Open, None, None);
+        tension.raised_by = self.by.clone();
+        // Proposals for a ruling that has been undone must not be one keystroke from returning.
+        tension.proposals.retain(|_| resolution.is_none());
+        let event = self.move_tension(
+            &tension,
+            Some(was),
+            EventKind::TensionReopened,
+            About::tension(&tension).reason(reason),
+        )?;
+        self.tell(event, &tension.sides.both(), true)?;
+        self.drop_notes(&tension)?;
+
+        let earlier_scopes = resolution.and_then(|it| it.earlier_scopes);
+        for (index, side) in tension.sides.both().into_iter().enumerate() {
+            let mut claim = self.tx.claim(side)?;
+            if let Some(scopes) = &earlier_scopes {
+                claim.scope = scopes[index].clone();
+                self.tx.update_claim(&claim)?;
+            }
+            if claim.status.has_ended() {
+                (claim.superseded_by, claim.ended_by_ruling) = (None, None);
+                self.move_claim(
+                    &mut claim,
+                    ClaimStatus::Disputed,
+                    About { tension: Some(id), ..About::claim(side) },
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn drop_notes(&self, tension: &Tension) -> Result<()> {
+        let merged = tension
+            .resolution
+            .iter()
+            .chain(&tension.earlier_resolutions)
+            .filter_map(|it| it.merged_claim);
+        for id in tension.sides.both().into_iter().chain(merged) {
+            let mut claim = self.tx.claim(id)?;
+            claim.notes.retain(|note| note.tension != tension.id);
+            self.tx.update_claim(&claim)?;
+        }
+        Ok(())
+    }
+}

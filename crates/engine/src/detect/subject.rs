@@ -1,0 +1,121 @@
+//! A text made ready for comparison: its passages, each read by the rules and embedded.
+
+use std::collections::HashSet;
+
+use atodds_core::{
+    rules::Reading,
+    text::{Span, passages, terms},
+};
+
+use super::{Detector, SkippedCheck, Step};
+
+const UNKNOWN_LANGUAGE: &str = "a text is in a language that the judge does not know, so only rules \
+    and word search ran on it; ATODDS_MODELS=multilingual reads more languages";
+
+pub struct Subject {
+    pub text: String,
+    pub(super) passages: Vec<Passage>,
+    /// What cannot run on this text.
+    pub skipped: Vec<SkippedCheck>,
+}
+
+pub(super) struct Passage {
+    pub span: Span,
+    pub reading: Reading,
+    pub terms: HashSet<String>,
+    /// Empty without an embedder.
+    pub vector: Vec<f32>,
+    /// Whether the models can read it.
+    pub legible: bool,
+}
+
+impl Subject {
+    pub fn vectors(&self) -> Vec<Vec<f32>> {
+        self.passages.iter().map(|it| it.vector.clone()).filter(|it| !it.is_empty()).collect()
+    }
+
+    /// Each passage's text and, where it means something, its vector.
+    pub fn queries(&self) -> impl Iterator<Item = (&str, Option<&[f32]>)> {
+        self.passages
+            .iter()
+            .map(|it| (it.reading.text.as_str(), it.legible.then_some(it.vector.as_slice())))
+    }
+}
+
+impl Passage {
+    pub fn shared_words(&self, other: &Self) -> f32 {
+        let shared = self.terms.intersection(&other.terms).count();
+        shared as f32 / (self.terms.len() + other.terms.len() - shared).max(1) as f32
+    }
+}
+
+/// Vectors have unit length. Eight running sums let the compiler use vector instructions.
+pub fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a_lanes.iter().zip(b_lanes) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+impl Detector {
+    /// Embeds the texts together.
+    pub fn subjects(&self, texts: &[&str]) -> Vec<Subject> {
+        let pieces: Vec<Vec<String>> = texts
+            .iter()
+            .map(|text| passages(text).iter().map(|span| span.of(text)).collect())
+            .collect();
+        let all: Vec<&str> = pieces.iter().flatten().map(String::as_str).collect();
+        let embedded = self.embedder().and_then(|embedder| {
+            embedder.embed(&all).map_err(|error| SkippedCheck::for_now(Step::Embedding, error))
+        });
+        let mut vectors = embedded.map(Vec::into_iter);
+        let subject = |(text, pieces): (&&str, &Vec<String>)| {
+            let own = vectors.as_mut().map(|vectors| vectors.take(pieces.len()).collect());
+            self.assemble(text, own.map_err(|skipped| skipped.clone()))
+        };
+        texts.iter().zip(&pieces).map(subject).collect()
+    }
+
+    pub fn subject(&self, text: &str) -> Subject {
+        self.subjects(&[text]).pop().unwrap_or_else(|| self.assemble(text, Ok(Vec::new())))
+    }
+
+    /// Uses the stored vectors if there is one for each passage.
+    pub fn stored_subject(&self, text: &str, vectors: Vec<Vec<f32>>) -> Subject {
+        if vectors.len() == passages(text).len() {
+            self.assemble(text, Ok(vectors))
+        } else {
+            self.subject(text)
+        }
+    }
+
+    fn assemble(&self, text: &str, vectors: Result<Vec<Vec<f32>>, SkippedCheck>) -> Subject {
+        let mut skipped = Vec::new();
+        let mut vectors = vectors
+            .unwrap_or_else(|missing| {
+                skipped
+                    .extend([missing, SkippedCheck::for_now(Step::Judge, "it needs the embedder")]);
+                Vec::new()
+            })
+            .into_iter();
+        let passage = |span: Span| {
+            let (piece, vector) = (span.of(text), vectors.next().unwrap_or_default());
+            let legible =
+                !vector.is_empty() && self.embedder().is_ok_and(|it| it.knows_language(&piece));
+            Passage {
+                span,
+                reading: Reading::new(&piece),
+                terms: terms(&piece).into_iter().collect(),
+                vector,
+                legible,
+            }
+        };
+        let passages: Vec<Passage> = passages(text).into_iter().map(passage).collect();
+        if skipped.is_empty() && passages.iter().any(|passage| !passage.legible) {
+            skipped.push(SkippedCheck::for_good(Step::Judge, UNKNOWN_LANGUAGE));
+        }
+        Subject { text: text.to_owned(), passages, skipped }
+    }
+}

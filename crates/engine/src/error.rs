@@ -1,0 +1,84 @@
+//! Every error names its cause and, where there is one, the next step.
+
+use atodds_core::{Invalid, named_enum};
+
+named_enum!(
+    /// Stable names that programs may test for.
+    Code {
+        InvalidInput = "invalid_input",
+        NotFound = "not_found",
+        Unauthenticated = "unauthenticated",
+        Forbidden = "forbidden",
+        WrongState = "wrong_state",
+        Storage = "storage",
+    }
+);
+
+#[derive(Debug, thiserror::Error, serde::Serialize)]
+#[error("{message}")]
+pub struct Error {
+    pub code: Code,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    fn new(code: Code, message: impl ToString) -> Self {
+        Self { code, message: message.to_string(), hint: None }
+    }
+
+    pub fn invalid(message: impl ToString) -> Self {
+        Self::new(Code::InvalidInput, message)
+    }
+
+    pub fn not_found(message: impl ToString) -> Self {
+        Self::new(Code::NotFound, message)
+    }
+
+    pub fn unauthenticated(message: impl ToString) -> Self {
+        Self::new(Code::Unauthenticated, message)
+    }
+
+    pub fn forbidden(message: impl ToString) -> Self {
+        Self::new(Code::Forbidden, message)
+    }
+
+    pub fn wrong_state(message: impl ToString) -> Self {
+        Self::new(Code::WrongState, message)
+    }
+
+    pub fn storage(message: impl ToString) -> Self {
+        Self::new(Code::Storage, message)
+    }
+
+    #[must_use]
+    pub fn hint(self, hint: impl ToString) -> Self {
+        Self { hint: Some(hint.to_string()), ..self }
+    }
+
+    /// Says where in the input the error is.
+    #[must_use]
+    pub fn at(self, place: impl std::fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}
+
+impl From<Invalid> for Error {
+    fn from(invalid: Invalid) -> Self {
+        Self::invalid(invalid)
+    }
+}
+
+/// Checks a text that is about to be stored outside a claim: a reason, a question or a name.
+pub(crate) fn screen(field: &str, text: &str, most_chars: usize) -> Result<()> {
+    atodds_core::limits::check_text(field, text, most_chars)?;
+    match atodds_core::secrets::find(text) {
+        Some(secret) => {
+            Err(Error::invalid(format!("`{field}` holds what looks like a secret ({secret})"))
+                .hint("nothing was stored; leave the secret out, or say where it is kept"))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,103 @@
+//! The events, and the story of one claim or tension.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use atodds_core::records::{ClaimId, Event, Tension, TensionId};
+use serde::Serialize;
+
+use super::{check_limit, parse_cursor};
+use crate::{
+    Result, Session,
+    store::{ADMIN_LOG, Access, EventFilter},
+    views::{ClaimView, TensionView, Viewer},
+};
+
+const STORY_EVENTS: usize = 200;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Story {
+    /// None in the story of a tension.
+    pub claim: Option<ClaimView>,
+    pub tensions: Vec<TensionView>,
+    /// The other claims that the events name: predecessors, successors and patterns.
+    pub related: Vec<ClaimView>,
+    /// The latest ones, oldest first.
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct LogQuery<'a> {
+    pub limit: usize,
+    pub cursor: Option<&'a str>,
+    /// The store's own log, of actors, tokens and restores.
+    pub admin: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LogPage {
+    /// Oldest first. The next page goes further back.
+    pub events: Vec<Event>,
+    pub total: u32,
+    pub next_cursor: Option<String>,
+}
+
+impl Session<'_> {
+    pub fn why_claim(&self, id: ClaimId) -> Result<Story> {
+        self.read(|viewer| {
+            let claim = viewer.tx.claim(id)?;
+            let tensions = viewer.tx.tensions_bearing_on(&claim)?;
+            story(viewer, Some(viewer.claim(claim)), tensions)
+        })
+    }
+
+    pub fn why_tension(&self, id: TensionId) -> Result<Story> {
+        self.read(|viewer| story(viewer, None, vec![viewer.tx.tension(id)?]))
+    }
+
+    pub fn events(&self, query: LogQuery) -> Result<LogPage> {
+        check_limit(query.limit)?;
+        let tx = if query.admin {
+            self.owner("read the store's own log")?.require_whole_store()?;
+            self.engine.store.begin(ADMIN_LOG, Access::Read)?
+        } else {
+            self.begin(Access::Read)?
+        };
+        let events = tx.events(&EventFilter {
+            before: parse_cursor(query.cursor)?,
+            limit: Some(query.limit),
+            ..EventFilter::default()
+        })?;
+        let next_cursor =
+            events.first().filter(|event| event.seq > 1).map(|event| event.seq.to_string());
+        Ok(LogPage { events, total: tx.counters()?.events, next_cursor })
+    }
+}
+
+fn story(viewer: &Viewer, claim: Option<ClaimView>, tensions: Vec<Tension>) -> Result<Story> {
+    let own = claim.as_ref().map(|claim| claim.record.id);
+    let subjects =
+        own.map_or_else(|| tensions.iter().flat_map(|it| it.sides.both()).collect(), |id| vec![id]);
+    let latest = || EventFilter { limit: Some(STORY_EVENTS), ..EventFilter::default() };
+    let of_claims = subjects.iter().map(|&id| EventFilter { claim: Some(id), ..latest() });
+    let of_tensions = tensions.iter().map(|it| EventFilter { tension: Some(it.id), ..latest() });
+    let mut events = BTreeMap::new();
+    for filter in of_claims.chain(of_tensions) {
+        events.extend(viewer.tx.events(&filter)?.into_iter().map(|event| (event.seq, event)));
+    }
+    let skipped = events.len().saturating_sub(STORY_EVENTS);
+    let events: Vec<Event> = events.into_values().skip(skipped).collect();
+
+    let named: BTreeSet<ClaimId> = events
+        .iter()
+        .flat_map(|it| it.about.claim.into_iter().chain(it.about.other_claim))
+        .collect();
+    let shown =
+        |id: &ClaimId| own == Some(*id) || tensions.iter().any(|it| it.sides.other(*id).is_some());
+    let related = named
+        .into_iter()
+        .filter(|id| !shown(id))
+        .map(|id| viewer.claim_by_id(id))
+        .collect::<Result<_>>()?;
+    Ok(Story { claim, tensions: viewer.tensions(tensions)?, related, events })
+}

@@ -1,0 +1,114 @@
+//! Brings a file up to the current schema, or refuses it untouched.
+
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+
+use super::BUSY_TIMEOUT;
+use crate::{Error, Result};
+
+/// A released migration is never edited. The schema's version is how many have run.
+const MIGRATIONS: [&str; 1] = [include_str!("migrations/0001_initial.sql")];
+/// "atod"
+const APPLICATION_ID: i32 = 0x6174_6f64;
+
+pub fn prepare(connection: &mut Connection) -> Result<()> {
+    prepare_with(connection, &MIGRATIONS)
+}
+
+fn prepare_with(connection: &mut Connection, migrations: &[&str]) -> Result<()> {
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    let is_current = version(connection, migrations.len())? == migrations.len();
+    connection.execute_batch(
+        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+         PRAGMA recursive_triggers = ON; PRAGMA temp_store = MEMORY;",
+    )?;
+    if is_current {
+        return Ok(());
+    }
+    switch_to_wal(connection)?;
+    let tx = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Asked again under the lock, since another process may have migrated meanwhile.
+    for migration in migrations.iter().skip(version(&tx, migrations.len())?) {
+        tx.execute_batch(migration)?;
+    }
+    tx.pragma_update(None, "application_id", APPLICATION_ID)?;
+    tx.pragma_update(None, "user_version", migrations.len() as i64)?;
+    Ok(tx.commit()?)
+}
+
+fn version(connection: &Connection, newest: usize) -> Result<usize> {
+    let (application, version, has_tables): (i32, u32, bool) = connection.query_row(
+        "SELECT application_id, user_version, EXISTS (SELECT 1 FROM sqlite_schema)
+         FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| row.try_into(),
+    )?;
+    if application != APPLICATION_ID && (has_tables || application != 0 || version != 0) {
+        return Err(Error::storage("the file is another program's database")
+            .hint("point --db or ATODDS_DB at another path"));
+    }
+    if version as usize > newest {
+        let message = format!(
+            "the store is from a newer atodds: its schema is {version}, and this one knows up to {newest}"
+        );
+        return Err(Error::storage(message).hint("upgrade atodds; the store was left untouched"));
+    }
+    Ok(version as usize)
+}
+
+/// SQLite does not wait for this lock as it does for others.
+fn switch_to_wal(connection: &Connection) -> Result<()> {
+    let started = Instant::now();
+    loop {
+        match connection.pragma_update_and_check(None, "journal_mode", "WAL", |_| Ok(())) {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                    && started.elapsed() < BUSY_TIMEOUT =>
+            {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            result => return Ok(result?),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NEXT: &str = "CREATE TABLE later (n INTEGER); INSERT INTO later VALUES (1);";
+
+    fn count(connection: &Connection, sql: &str) -> i64 {
+        connection.query_row(sql, [], |row| row.get(0)).unwrap()
+    }
+
+    #[test]
+    fn racing_openers_of_an_old_store_migrate_it_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("store.db");
+        prepare(&mut Connection::open(&path).unwrap()).unwrap();
+        let migrations = [MIGRATIONS.as_slice(), &[NEXT]].concat();
+        std::thread::scope(|scope| {
+            for _ in 0..12 {
+                scope.spawn(|| {
+                    prepare_with(&mut Connection::open(&path).unwrap(), &migrations).unwrap()
+                });
+            }
+        });
+        assert_eq!(count(&Connection::open(&path).unwrap(), "SELECT count(*) FROM later"), 1);
+    }
+
+    #[test]
+    fn a_failed_migration_leaves_the_old_schema() {
+        let mut connection = Connection::open_in_memory().unwrap();
+        prepare(&mut connection).unwrap();
+        let migrations = [MIGRATIONS.as_slice(), &[NEXT, "NOT SQL"]].concat();
+        assert!(prepare_with(&mut connection, &migrations).is_err());
+        assert_eq!(count(&connection, "PRAGMA user_version"), MIGRATIONS.len() as i64);
+        assert_eq!(
+            count(&connection, "SELECT count(*) FROM sqlite_schema WHERE name = 'later'"),
+            0
+        );
+    }
+}

@@ -1,0 +1,237 @@
+//! A project as JSON Lines, and back. Tokens and indexes stay behind.
+
+use std::{
+    collections::BTreeSet,
+    io::{BufRead, Read, Write},
+};
+
+use atodds_core::{
+    limits,
+    records::{About, Actor, Claim, ClaimId, Event, EventKind, Settings, Suspect, Tension},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error, Owner, Result, Session,
+    read::inconsistencies,
+    store::{ADMIN_LOG, Access, Counters, EventFilter, Tx},
+};
+
+const FORMAT: &str = "atodds-export";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Line {
+    Settings(Settings),
+    LastIds(Counters),
+    Actor(Actor),
+    Claim(Box<Claim>),
+    Tension(Box<Tension>),
+    Suspect(Suspect),
+    Event(Event),
+    Notice {
+        actor: String,
+        event: u32,
+    },
+    Unchecked(ClaimId),
+    /// Shows that the file is whole.
+    End {
+        lines: usize,
+    },
+}
+
+/// How much was exported or restored.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Transferred {
+    pub claims: usize,
+    pub tensions: usize,
+    pub events: usize,
+}
+
+impl Transferred {
+    const NOTHING: Self = Self { claims: 0, tensions: 0, events: 0 };
+
+    fn count(&mut self, line: &Line) {
+        match line {
+            Line::Claim(_) => self.claims += 1,
+            Line::Tension(_) => self.tensions += 1,
+            Line::Event(_) => self.events += 1,
+            _ => {}
+        }
+    }
+}
+
+impl Session<'_> {
+    /// The same project always gives the same bytes.
+    pub fn export(&self, out: &mut dyn Write) -> Result<std::io::Result<Transferred>> {
+        let lines = lines_of(&*self.begin(Access::Read)?)?;
+        let mut counted = Transferred::NOTHING;
+        lines.iter().for_each(|line| counted.count(line));
+        let end = Line::End { lines: lines.len() };
+        let write = || {
+            writeln!(
+                out,
+                "{}",
+                serde_json::to_string(&Header { format: FORMAT.into(), version: VERSION })?
+            )?;
+            lines
+                .iter()
+                .chain([&end])
+                .try_for_each(|line| writeln!(out, "{}", serde_json::to_string(line)?))?;
+            out.flush().map(|()| counted)
+        };
+        Ok({ write }())
+    }
+}
+
+fn lines_of(tx: &dyn Tx) -> Result<Vec<Line>> {
+    let events = tx.events(&EventFilter::default())?;
+    // Actors belong to the whole store, so only those who acted here go along.
+    let mut actors = tx.actors()?;
+    let mut names: BTreeSet<String> = events.iter().map(|event| event.by.name.clone()).collect();
+    let operators: Vec<String> = actors
+        .iter()
+        .filter(|it| names.contains(&it.name))
+        .filter_map(|it| it.operator.clone())
+        .collect();
+    names.extend(operators);
+    actors.retain(|actor| names.contains(&actor.name));
+
+    let mut lines = vec![Line::Settings(tx.settings()?), Line::LastIds(tx.counters()?)];
+    lines.extend(actors.iter().cloned().map(Line::Actor));
+    lines.extend(tx.claims(None)?.into_iter().map(|claim| Line::Claim(claim.into())));
+    lines.extend(tx.tensions(None)?.into_iter().map(|tension| Line::Tension(tension.into())));
+    lines.extend(tx.suspects()?.into_iter().map(Line::Suspect));
+    lines.extend(events.into_iter().map(Line::Event));
+    for Actor { name, .. } in actors {
+        lines.extend(
+            tx.inbox(&name)?
+                .iter()
+                .map(|event| Line::Notice { actor: name.clone(), event: event.seq }),
+        );
+    }
+    lines.extend(tx.unchecked()?.into_iter().map(Line::Unchecked));
+    Ok(lines)
+}
+
+impl Owner<'_> {
+    /// Loads an export as it was, whole or not at all, into an empty project.
+    pub fn restore(&self, input: &mut dyn BufRead) -> Result<Transferred> {
+        self.require_whole_store()?;
+        let tx = self.begin(self.write_access())?;
+        if tx.counters()? != Counters::default() {
+            return Err(Error::wrong_state(format!("the project {} is not empty", self.project))
+                .hint("restore into a new project with --project, or into a new store with --db"));
+        }
+        check_header(&read_line(input)?.unwrap_or_default())?;
+        let (mut counted, mut loaded, mut number) = (Transferred::NOTHING, 0, 1);
+        loop {
+            number += 1;
+            let at_line = |error: Error| {
+                error
+                    .at(format!("line {number}"))
+                    .hint("nothing was restored; make the export again")
+            };
+            let text = read_line(input)
+                .map_err(at_line)?
+                .ok_or_else(|| at_line(Error::invalid("the export is cut short")))?;
+            if text.trim().is_empty() {
+                continue;
+            }
+            match serde_json::from_str(&text).map_err(|error| at_line(Error::invalid(error)))? {
+                Line::End { lines } if lines == loaded => break,
+                Line::End { lines } => {
+                    return Err(at_line(Error::invalid(format!(
+                        "the export should have {lines} records, but has {loaded}"
+                    ))));
+                }
+                line => {
+                    counted.count(&line);
+                    load(&*tx, line).map_err(at_line)?;
+                    loaded += 1;
+                }
+            }
+        }
+        while let Some(extra) = read_line(input)? {
+            if !extra.trim().is_empty() {
+                return Err(Error::invalid(format!(
+                    "there is more after the export's end, on line {number}"
+                ))
+                .hint("restore one export at a time"));
+            }
+        }
+        if let Some(fault) = inconsistencies(&*tx)?.first() {
+            return Err(Error::invalid(format!("the export is inconsistent: {fault}"))
+                .hint("nothing was restored; make the export again"));
+        }
+        tx.commit()?;
+
+        let tx = self.engine.store.begin(ADMIN_LOG, self.write_access())?;
+        self.log(&*tx, EventKind::ProjectRestored, About::default().detail(&self.project))?;
+        tx.commit()?;
+        Ok(counted)
+    }
+}
+
+fn read_line(input: &mut dyn BufRead) -> Result<Option<String>> {
+    let mut line = String::new();
+    let count = input.take(limits::STDIN_BYTES as u64).read_line(&mut line);
+    let count =
+        count.map_err(|error| Error::invalid(format!("the export cannot be read: {error}")))?;
+    Ok((count > 0).then_some(line))
+}
+
+fn check_header(line: &str) -> Result<()> {
+    let header = serde_json::from_str::<Header>(line.trim_start_matches('\u{feff}'))
+        .ok()
+        .filter(|it| it.format == FORMAT);
+    match header {
+        None => Err(Error::invalid("the file is not an atodds export")
+            .hint("to load plain claims, use `atodds import`")),
+        Some(Header { version, .. }) if version > VERSION => Err(Error::invalid(format!(
+            "the export is in format {version}, and this atodds knows up to {VERSION}"
+        ))
+        .hint("upgrade atodds")),
+        Some(_) => Ok(()),
+    }
+}
+
+fn load(tx: &dyn Tx, line: Line) -> Result<()> {
+    match line {
+        Line::Settings(settings) => tx.save_settings(&settings),
+        Line::LastIds(counters) => tx.save_counters(counters),
+        Line::Actor(actor) => match tx.actor(&actor.name)? {
+            Some(existing) if existing.kind == actor.kind => Ok(()),
+            Some(existing) => Err(Error::invalid(format!(
+                "`{}` is of kind {} in this store, and {} in the export",
+                existing.name, existing.kind, actor.kind
+            ))),
+            None => {
+                limits::check_name("name", &actor.name)?;
+
+                tx.add_actor(&actor, false)
+            }
+        },
+        Line::Claim(claim) => {
+            claim
+                .confirmed_by
+                .iter()
+                .chain([&claim.asserted_by])
+                .try_for_each(|by| limits::check_name("name", &by.name))?;
+            tx.add_claim(&claim)
+        }
+        Line::Tension(tension) => tx.save_tension(&tension),
+        Line::Suspect(suspect) => tx.add_suspect(&suspect).map(drop),
+        Line::Event(event) => tx.add_event(&event),
+        Line::Notice { actor, event } => tx.notify(&actor, event),
+        Line::Unchecked(claim) => tx.set_unchecked(tx.claim(claim)?.id, true),
+        Line::End { .. } => Ok(()),
+    }
+}

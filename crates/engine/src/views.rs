@@ -1,0 +1,209 @@
+//! What callers get back. These shapes are the public JSON.
+
+use atodds_core::{
+    named_enum,
+    question::{self, Choice},
+    recommendation::{Recommendation, recommend},
+    records::{
+        Check, Claim, ClaimId, Evidence, Resolution, Settings, Suspect, Tension, TensionId, Tier,
+        Timestamp,
+    },
+    text::quoted,
+};
+use serde::Serialize;
+
+pub use crate::read::{
+    Challenge, ContextReply, Hit, LogPage, Notice, Recalled, Status, Story, SuspectPage,
+    TensionPage,
+};
+use crate::{Result, detect::SkippedCheck, store::Tx};
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ClaimView {
+    #[serde(flatten)]
+    pub record: Claim,
+    pub human_confirmed: bool,
+    pub tier: Tier,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TensionView {
+    #[serde(flatten)]
+    pub record: Tension,
+    pub claim_a: ClaimView,
+    pub claim_b: ClaimView,
+    pub description: String,
+    pub options: Vec<Choice>,
+    pub recommendation: Recommendation,
+    /// For a relapse, the ruling that it goes against.
+    pub earlier_ruling: Option<Resolution>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SuspectView {
+    pub claim_a: ClaimView,
+    pub claim_b: ClaimView,
+    pub score: f64,
+    pub evidence: Evidence,
+    pub detected_at: Timestamp,
+}
+
+named_enum!(WriteOutcome {
+    Stored = "stored",
+    Merged = "merged",
+    Disputed = "disputed",
+    Held = "held",
+    Rejected = "rejected",
+});
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Receipt {
+    pub outcome: WriteOutcome,
+    /// None when rejected.
+    pub claim: Option<ClaimView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub effects: Effects,
+}
+
+/// Everything that an act changed, and every check that could not run.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Effects {
+    pub tensions: Vec<TensionView>,
+    pub suspects: Vec<SuspectNote>,
+    pub changed: Vec<Changed>,
+    pub skipped_checks: Vec<SkippedCheck>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct SuspectNote {
+    /// The existing claim that may conflict.
+    pub claim: ClaimView,
+    /// The claim that was being checked.
+    pub with: ClaimId,
+    pub score: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Changed {
+    pub id: String,
+    pub from: String,
+    pub to: String,
+}
+
+/// The thing acted on, as it now stands, and the act's other effects.
+#[derive(Debug, Clone, Serialize)]
+pub struct Done<T> {
+    #[serde(flatten)]
+    pub subject: T,
+    #[serde(flatten)]
+    pub effects: Effects,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+pub enum Reported {
+    Tension(Box<TensionView>),
+    /// An agent's report on two confirmed claims goes no further than this.
+    Suspect {
+        suspect: Box<SuspectView>,
+    },
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Deleted {
+    pub deleted: TensionId,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Purged {
+    /// The named claim, and every other that had the same text.
+    pub purged: Vec<ClaimId>,
+    /// Claims whose own text holds the purged words. They must be purged in their own right.
+    pub still_quoted_by: Vec<ClaimId>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Rechecked {
+    pub rechecked: usize,
+    pub remaining: usize,
+}
+
+pub(crate) struct Viewer<'a> {
+    pub tx: &'a dyn Tx,
+    pub now: Timestamp,
+    pub settings: Settings,
+}
+
+impl<'a> Viewer<'a> {
+    pub fn new(tx: &'a dyn Tx, now: Timestamp) -> Result<Self> {
+        Ok(Self { tx, now, settings: tx.settings()? })
+    }
+
+    pub fn claim(&self, record: Claim) -> ClaimView {
+        ClaimView {
+            human_confirmed: record.is_confirmed(),
+            tier: record.tier(self.now, &self.settings),
+            record,
+        }
+    }
+
+    pub fn claim_by_id(&self, id: ClaimId) -> Result<ClaimView> {
+        Ok(self.claim(self.tx.claim(id)?))
+    }
+
+    pub fn tension(&self, record: Tension) -> Result<TensionView> {
+        let (a, b) = (self.tx.claim(record.sides.a)?, self.tx.claim(record.sides.b)?);
+        let earlier = record.relapse_of.map(|id| self.tx.find_tension(id)).transpose()?.flatten();
+        Ok(TensionView {
+            description: format!(
+                "{} conflicts with {}: {}.",
+                quoted(&a.text),
+                quoted(&b.text),
+                explain(record.evidence.check)
+            ),
+            options: question::options(&a.text, &b.text, &record.evidence),
+            recommendation: recommend(&a, &b, &record.evidence),
+            earlier_ruling: earlier.and_then(|tension| tension.resolution),
+            claim_a: self.claim(a),
+            claim_b: self.claim(b),
+            record,
+        })
+    }
+
+    pub fn tensions(&self, records: impl IntoIterator<Item = Tension>) -> Result<Vec<TensionView>> {
+        records.into_iter().map(|record| self.tension(record)).collect()
+    }
+
+    pub fn suspect(&self, suspect: Suspect) -> Result<SuspectView> {
+        Ok(SuspectView {
+            claim_a: self.claim_by_id(suspect.sides.a)?,
+            claim_b: self.claim_by_id(suspect.sides.b)?,
+            score: suspect.evidence.score,
+            evidence: suspect.evidence,
+            detected_at: suspect.detected_at,
+        })
+    }
+}
+
+pub fn explain(check: Check) -> &'static str {
+    match check {
+        Check::Negation => "one denies what the other says",
+        Check::Modality => "one requires or allows what the other does not",
+        Check::Quantity => "they give different amounts for one thing",
+        Check::Value => "they give one thing different values",
+        Check::AnnouncedChange => "one announces a change from what the other says",
+        Check::SameWords => "they are in the same words",
+        Check::Judge => "the judge finds that both cannot hold",
+        Check::SecondOpinion => "the second-opinion model finds that both cannot hold",
+        Check::Relapse => "one restates what a ruling rejected",
+        Check::Supersedes => "one person's claim was named as the replacement of another's",
+        Check::Reported => "the conflict was recorded by hand",
+    }
+}

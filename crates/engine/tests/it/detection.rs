@@ -1,0 +1,282 @@
+//! Detection with the real models, without them, and across a change of model.
+
+use std::sync::Arc;
+
+use atodds_core::{
+    records::{
+        Check,
+        ClaimStatus::{Active, Disputed},
+        Draft, Outcome,
+    },
+    verdict::{Opinion, Thresholds, Verdict},
+};
+use atodds_engine::{
+    Ruling,
+    detect::{Detector, Step},
+    views::WriteOutcome,
+};
+use atodds_models::{Embed, Error, JudgePairs};
+
+use crate::world::*;
+
+#[test]
+fn the_judge_finds_what_rules_cannot_and_leaves_near_misses_alone() {
+    for (a, b, verdict) in [
+        ("The wiki is public", "Only staff can read the wiki", Verdict::Contradiction),
+        ("Mira is vegan", "Mira's favourite dinner is roast chicken", Verdict::Contradiction),
+        (
+            "Our CI runs on Jenkins",
+            "We switched all our builds over to Buildkite last month",
+            Verdict::Contradiction,
+        ),
+        (
+            "Harbrook's main warehouse is in Ghent",
+            "Harbrook has its main warehouse in Lille",
+            Verdict::Contradiction,
+        ),
+        (
+            "Harbrook's main warehouse is in Ghent",
+            "Harbrook's showroom is in Lille",
+            Verdict::Compatible,
+        ),
+        (
+            "Tove leads the design team",
+            "Tove keeps the design team's spare keys",
+            Verdict::Compatible,
+        ),
+        ("Mira speaks French", "Mira speaks German", Verdict::Compatible),
+        (
+            "Always open a pull request for each fix",
+            "Never close someone else's pull request",
+            Verdict::Compatible,
+        ),
+        (
+            "Sessions expire after 2 hours",
+            "A session lasts 120 minutes before it expires",
+            Verdict::Duplicate,
+        ),
+    ] {
+        assert_eq!(REAL_MODELS.compare(a, b).comparison.verdict, verdict, "{a:?} and {b:?}");
+    }
+}
+
+#[test]
+fn a_consistent_store_of_orders_and_bans_opens_nothing() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    // A domain that the judge was not trained on.
+    let corpus = include_str!("../../../../training/corpus/rules-go-operator.txt");
+    let rules: Vec<Draft> =
+        corpus.lines().filter_map(|line| line.strip_prefix("= ")).map(Draft::new).collect();
+    world.as_("ada").remember(&rules).unwrap();
+    assert_eq!((world.served().len(), world.tensions()), (70, vec![]));
+}
+
+#[test]
+fn a_near_duplicate_with_another_value_is_a_tension_with_or_without_models() {
+    for detector in [rules_only(), REAL_MODELS.clone()] {
+        let world = World::on_disk(detector);
+        for text in [
+            "Harbrook's head office is in Ghent.",
+            "Harbrook's depot is in Linz.",
+            "Harbrook has its head office in Lille.",
+        ] {
+            world.says("ada", text);
+        }
+        assert_eq!(world.statuses(), [Disputed, Active, Disputed]);
+        assert_eq!(
+            world.records().1[0].actionable_question,
+            "Is Harbrook's head office in Ghent or Lille?"
+        );
+        for (index, denial) in ["may not", "mustn't", "mustn’t"].into_iter().enumerate() {
+            let session = world.in_project("ada", Some(&format!("p{index}")));
+            let drafts = [
+                Draft::new("Interns may open the payroll files."),
+                Draft::new(format!("Interns {denial} open the payroll files.")),
+            ];
+            assert_eq!(session.remember(&drafts).unwrap()[1].outcome, WriteOutcome::Disputed);
+        }
+    }
+}
+
+#[test]
+fn a_long_claim_is_compared_sentence_by_sentence_and_kept_whole() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    let filler: String = (0..150).map(|n| format!("Shelf s{n} holds spare cables. ")).collect();
+    let long = format!("{filler}The wiki is public.");
+    world.says("ada", &long);
+    let tension = world.says("ben", "The wiki is private").effects.tensions.remove(0);
+    assert_eq!(tension.claim_a.record.text, long);
+    assert_eq!(tension.record.evidence.span_a.unwrap().of(&long), "public");
+    assert_eq!(world.says("bot", "Shelf s7 holds spare cables.").outcome, WriteOutcome::Stored);
+}
+
+#[test]
+fn an_unknown_language_is_reported_and_never_guessed_at() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    for text in [
+        "库存服务使用 Flask、Redis 和 Kafka。",
+        "库存服务不再使用 Redis，改用 Memcached。",
+        "Das Lager ist in Linz",
+        "Das Lager ist nicht in Linz",
+    ] {
+        let receipt = world.says("ada", text);
+        assert_eq!((receipt.outcome, receipt.effects.suspects.len()), (WriteOutcome::Stored, 0));
+        assert!(
+            receipt
+                .effects
+                .skipped_checks
+                .iter()
+                .any(|it| it.check == Step::Judge && it.reason.contains("language"))
+        );
+    }
+}
+
+#[test]
+fn recall_and_context_match_by_meaning() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    for text in [
+        "Mira is allergic to peanuts",
+        "The office printer is on the second floor",
+        "Invoices go out monthly",
+    ] {
+        world.says("ada", text);
+    }
+    let task = "which foods are unsafe to order";
+    assert_eq!(world.as_("bot").recall(task, 1, None).unwrap().results[0].claim.record.id.0, 1);
+    assert_eq!(world.context(Some(task), 500).entries[0].id, "c-1");
+}
+
+#[test]
+fn a_reworded_relapse_is_held_and_a_pattern_does_not_dispute_its_own_ruling() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    world.dispute();
+    world.rules(
+        T1,
+        &Ruling {
+            pattern: Some("Deploying on Fridays is fine".into()),
+            ..Ruling::new(Outcome::BWins, "no cover")
+        },
+    );
+    assert_eq!(world.served(), ["c-2", "c-3"]);
+    let receipt = world.says("bot", "Our deployments go out every Friday");
+    assert_eq!(
+        (receipt.outcome, receipt.effects.tensions[0].record.relapse_of),
+        (WriteOutcome::Held, Some(T1))
+    );
+}
+
+#[test]
+fn claims_written_without_models_are_checked_once_they_are_there() {
+    for (caller, statuses, suspects) in
+        [("ada", [Disputed, Disputed], 0), ("bot", [Active, Active], 1)]
+    {
+        let mut world = World::new();
+        world.says("ada", "The wiki is public");
+        world.says("ben", "The wiki is private");
+        assert_eq!(world.as_(caller).catch_up(10).unwrap().subject.remaining, 2);
+
+        world.restart(REAL_MODELS.clone());
+        assert_eq!(world.as_(caller).catch_up(10).unwrap().subject.rechecked, 2);
+        let counts = world.as_("ada").status(1).unwrap().counts;
+        assert_eq!(
+            (world.statuses(), counts.suspects, counts.unchecked),
+            (statuses.into(), suspects, 0)
+        );
+    }
+}
+
+/// Points every text along one axis, so that a vector shows which model made it.
+struct Axis {
+    size: usize,
+    axis: usize,
+}
+
+impl Embed for Axis {
+    fn id(&self) -> String {
+        format!("axis-{}-of-{}", self.axis, self.size)
+    }
+
+    fn embed(&self, texts: &[&str]) -> atodds_models::Result<Vec<Vec<f32>>> {
+        Ok(vec![(0..self.size).map(|at| f32::from(at == self.axis)).collect(); texts.len()])
+    }
+
+    fn knows_language(&self, _: &str) -> bool {
+        true
+    }
+}
+
+/// Gives every pair this score, or fails if it has none.
+struct Fixed(Option<f64>);
+
+impl JudgePairs for Fixed {
+    fn judge(&self, pairs: &[(&str, &str)]) -> atodds_models::Result<Vec<Opinion>> {
+        let contradiction = self.0.ok_or_else(|| Error::Inference("out of memory".into()))?;
+        Ok(vec![Opinion { contradiction, duplicate: 0.0 }; pairs.len()])
+    }
+
+    fn thresholds(&self) -> Thresholds {
+        Thresholds { contradiction: 0.9, suspect: 0.3, duplicate: 0.9 }
+    }
+}
+
+fn mock(size: usize, axis: usize, score: Option<f64>) -> Arc<Detector> {
+    Arc::new(Detector::with_models(
+        Some(Arc::new(Axis { size, axis })),
+        Some(Arc::new(Fixed(score))),
+    ))
+}
+
+#[test]
+fn vectors_of_different_models_are_never_compared() {
+    let mut world = World::on_disk(mock(8, 0, Some(0.0)));
+    world.says("ada", "Alpha");
+    for (size, axis, text) in [(12, 0, "Beta"), (12, 5, "Gamma")] {
+        world.restart(mock(size, axis, Some(0.0)));
+        assert_eq!(world.says("ada", text).outcome, WriteOutcome::Stored);
+        let results = world.as_("ada").recall("unrelated", 10, None).unwrap().results;
+        assert_eq!(
+            results.iter().map(|hit| hit.score).collect::<Vec<_>>(),
+            vec![1.0; world.statuses().len()]
+        );
+    }
+}
+
+#[test]
+fn a_failing_judge_loses_no_text_and_the_check_is_retried() {
+    let mut world = World::on_disk(mock(8, 0, None));
+    world.says("ada", "Alpha");
+    let receipt = world.says("ada", "Beta");
+    assert!(
+        receipt.outcome == WriteOutcome::Stored
+            && receipt.effects.skipped_checks[0].reason.contains("out of memory")
+    );
+    world.restart(mock(8, 0, Some(0.95)));
+    assert_eq!(
+        world.as_("ada").catch_up(10).unwrap().effects.tensions[0].record.evidence.check,
+        Check::Judge
+    );
+}
+
+#[test]
+fn a_suspect_is_listed_and_hides_nothing() {
+    let world = World::on_disk(mock(8, 0, Some(0.5)));
+    world.says("ada", "Alpha");
+    let receipt = world.says("ben", "Beta");
+    assert_eq!((receipt.outcome, receipt.effects.suspects[0].score), (WriteOutcome::Stored, 0.5));
+    assert_eq!(
+        (world.served(), world.as_("bot").suspects(10, None).unwrap().total),
+        (vec!["c-1".into(), "c-2".into()], 1)
+    );
+}
+
+#[test]
+fn the_judge_can_veto_a_guess_about_values_but_not_a_negation() {
+    let doubting = mock(8, 0, Some(0.01));
+    assert_eq!(doubting.compare(&timeout(30), &timeout(60)).comparison.verdict, Verdict::Suspect);
+    assert_eq!(doubting.compare(FRIDAYS, NEVER_FRIDAYS).comparison.verdict, Verdict::Contradiction);
+    let alarmed = mock(8, 0, Some(0.99));
+    assert_eq!(
+        alarmed.compare("Jobs take at most 1 hour", "Jobs take 45 minutes").comparison.verdict,
+        Verdict::Compatible
+    );
+}

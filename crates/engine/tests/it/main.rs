@@ -1,0 +1,14 @@
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+
+mod arbiter;
+mod context;
+mod detection;
+mod import;
+mod invariants;
+mod privacy;
+mod reference_model;
+mod reports;
+mod resolution;
+mod status;
+mod transfer;
+mod world;

@@ -1,0 +1,180 @@
+//! Secrets, purging, and the walls between projects.
+
+use atodds_core::{
+    records::{Actor, ActorKind, ClaimId, Draft, Outcome, PURGED, Role},
+    scope::Scope,
+};
+use atodds_engine::{
+    Code, ContextQuery, Credential, LogQuery, Report, Ruling, Side, views::WriteOutcome,
+};
+
+use crate::world::*;
+
+fn is_on_disk(world: &World, needle: &str) -> bool {
+    let files = std::fs::read_dir(world.path().with_file_name("")).unwrap();
+    let mut contents =
+        files.map(|file| std::fs::read(file.unwrap().path()).unwrap().to_ascii_lowercase());
+    contents.any(|bytes| {
+        bytes.windows(needle.len()).any(|window| window == needle.to_lowercase().as_bytes())
+    })
+}
+
+#[test]
+fn a_secret_in_any_field_is_refused_and_never_reaches_the_disk() {
+    let world = World::new();
+    world.dispute();
+    let secret = format!("gh{}_{}", 'p', "q7Rt".repeat(9));
+    let (some, plain) = (|| Some(secret.clone()), || Draft::new("Harmless"));
+    for (field, draft) in [
+        ("text", Draft::new(format!("Use {secret}"))),
+        ("source", Draft { source: some(), ..plain() }),
+        ("tags", Draft { tags: vec![secret.clone()], ..plain() }),
+        ("scope", Draft { scope: Scope { paths: vec![secret.clone()], when: None }, ..plain() }),
+        ("scope", Draft { scope: Scope { paths: Vec::new(), when: some() }, ..plain() }),
+    ] {
+        let receipt = world.writes("ada", draft);
+        let reason = receipt.reason.unwrap();
+        assert!(
+            receipt.outcome == WriteOutcome::Rejected
+                && reason.contains(field)
+                && !reason.contains(&secret),
+            "{reason}"
+        );
+    }
+
+    let ada = world.as_("ada");
+    let (person, ruling) = (ada.human("").unwrap(), || Ruling::new(Outcome::BothStand, "fine"));
+    let report = |text: &str, question| Report {
+        sides: [Side::Id(ClaimId(1)), Side::Text(text.into())],
+        question,
+        impact: None,
+    };
+    let actor =
+        Actor { name: secret.clone(), kind: ActorKind::Agent, role: Role::Member, operator: None };
+    for result in [
+        ada.report(&report("Harmless", some())).map(drop),
+        ada.report(&report(&secret, None)).map(drop),
+        ada.propose(T1, &Ruling::new(Outcome::AWins, &secret), false).map(drop),
+        ada.retire(ClaimId(1), Some(&secret)).map(drop),
+        person.resolve(T1, &Ruling::new(Outcome::AWins, &secret)).map(drop),
+        person.resolve(T1, &Ruling { pattern: some(), ..ruling() }).map(drop),
+        person
+            .resolve(T1, &Ruling { outcome: Outcome::Merged, text: some(), ..ruling() })
+            .map(drop),
+        person
+            .resolve(
+                T1,
+                &Ruling {
+                    scopes: [Some(Scope { paths: Vec::new(), when: some() }), None],
+                    ..ruling()
+                },
+            )
+            .map(drop),
+        person.reopen(T1, Some(&secret)).map(drop),
+        person.delete_tension(T1, &secret).map(drop),
+        person.purge(ClaimId(1), Some(&secret)).map(drop),
+        ada.owner("").unwrap().add_actor(actor, false).map(drop),
+        world.engine.session(&Credential::LocalAgent, Some(&secret)).map(drop),
+    ] {
+        refused(result, Code::InvalidInput, "secret");
+    }
+    assert!(
+        is_on_disk(&world, FRIDAYS)
+            && !is_on_disk(&world, &secret)
+            && !is_on_disk(&world, &world.tokens["ada"])
+    );
+}
+
+#[test]
+fn purging_erases_the_words_from_every_record_index_and_file() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    let text = "The patient's surname is Quillfeather";
+    world.writes(
+        "bot",
+        Draft {
+            tags: vec!["quillfeather".into()],
+            source: Some("quillfeather.txt".into()),
+            ..Draft::new(text)
+        },
+    );
+    world.says("ada", text);
+    world.says("ben", "The patient's surname is Marsh");
+    world.says("ada", text);
+    world.says("ben", "Passwords are changed each quarter");
+    world.as_("ben").retire(ClaimId(4), Some(&format!("unrelated, but {text}"))).unwrap();
+    world.rules(T1, &Ruling::new(Outcome::BWins, "Quillfeather was a mishearing"));
+    assert!(is_on_disk(&world, "quillfeath"));
+
+    let ada = world.as_("ada");
+    assert_eq!(
+        ada.human("").unwrap().purge(ClaimId(2), None).unwrap().subject.purged,
+        [ClaimId(2), ClaimId(1)]
+    );
+    assert!(!is_on_disk(&world, "quillfeath"));
+    assert_eq!((world.claim(2).text, world.served()), (PURGED.into(), vec!["c-3".into()]));
+    assert!(
+        ada.recall(text, 10, None).unwrap().results.iter().all(|hit| hit.claim.record.id.0 > 2)
+    );
+    refused(ada.human("").unwrap().reopen(T1, None), Code::WrongState, "purged");
+    refused(ada.human("").unwrap().purge(ClaimId(99), None), Code::NotFound, "c-99");
+}
+
+#[test]
+fn purging_names_the_claims_that_still_quote_the_words() {
+    let world = World::in_memory();
+    world.says("ada", "Gate code 4471");
+    world.says("ada", "Tell couriers: gate code 4471, then ring");
+    let ada = world.as_("ada");
+    assert_eq!(
+        ada.human("").unwrap().purge(ClaimId(1), None).unwrap().subject.still_quoted_by,
+        [ClaimId(2)]
+    );
+}
+
+#[test]
+fn nothing_crosses_projects() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    let (red, blue) = (world.in_project("ada", Some("red")), world.in_project("ben", Some("blue")));
+    for (one, other) in [("The mascot is Fox", "The mascot is Crane"), (FRIDAYS, NEVER_FRIDAYS)] {
+        red.remember(&[Draft::new(one)]).unwrap();
+        assert_eq!(blue.remember(&[Draft::new(other)]).unwrap()[0].outcome, WriteOutcome::Stored);
+    }
+    blue.remember(&[Draft::new("The mascot is Heron")]).unwrap();
+
+    let mut export = Vec::new();
+    red.export(&mut export).unwrap().unwrap();
+    let seen = serde_json::json!([
+        red.recall("mascot Crane", 10, None).unwrap(),
+        red.context(ContextQuery { task: Some("mascot"), budget: 999, path: None }).unwrap(),
+        red.status(10).unwrap(),
+        red.tensions(None, 10, None).unwrap(),
+        red.events(LogQuery { limit: 99, cursor: None, admin: false }).unwrap(),
+        String::from_utf8(export).unwrap(),
+    ]);
+    assert!(
+        ["Crane", "Heron", "never", "\"ben"].iter().all(|word| !seen.to_string().contains(word)),
+        "{seen}"
+    );
+    assert_eq!((&seen[2]["counts"]["claims"]["active"], &seen[3]["total"]), (&2.into(), &0.into()));
+    refused(red.why_claim(ClaimId(3)), Code::NotFound, "c-3");
+}
+
+#[test]
+fn a_bound_token_reaches_one_project() {
+    let world = World::in_memory();
+    let token = world
+        .in_project("ada", Some("red"))
+        .owner("")
+        .unwrap()
+        .create_token("ada", true)
+        .unwrap()
+        .token;
+    let session = |project| world.engine.session(&Credential::Token(&token), project);
+    assert_eq!(session(None).unwrap().project(), "red");
+    refused(session(Some("blue")), Code::Forbidden, "for the project red");
+    refused(
+        session(None).unwrap().owner("").unwrap().create_token("ada", false),
+        Code::Forbidden,
+        "red alone",
+    );
+}

@@ -1,0 +1,342 @@
+//! Random acts by two people and two agents. A tiny model predicts each act from the state before
+//! it, and the invariants are checked on the state after it.
+
+use atodds_core::records::{
+    Claim, ClaimId,
+    ClaimStatus::{self, Active, Disputed, Held, Retired, Superseded},
+    Draft, Impact, Outcome, Rule, Tension, TensionId,
+    TensionStatus::{self, Noted, Open},
+};
+use atodds_engine::{Report, Result, Ruling, Side, import::Row, views::Effects};
+use proptest::{prelude::*, sample::Index};
+
+use crate::world::World;
+
+#[derive(Debug, Clone)]
+enum Act {
+    Remember(Draft),
+    Import(Draft),
+    Replace(Index, Draft),
+    Confirm(Index),
+    Retire(Index),
+    Purge(Index),
+    Report(Index, Index),
+    Propose(Index),
+    Resolve(Index, Ruling),
+    Reopen(Index),
+    Rate(Index),
+    Delete(Index),
+}
+
+/// Texts about one subject conflict if their numbers differ. The first subject is critical.
+fn text() -> impl Strategy<Value = String> {
+    (prop::sample::select(&["deploy", "queue"][..]), prop::bool::weighted(0.2), 1..4).prop_map(
+        |(subject, news, value)| {
+            format!("The {subject} limit is {}{value}", if news { "now " } else { "" })
+        },
+    )
+}
+
+fn conflict(a: &str, b: &str) -> bool {
+    a.starts_with("The ")
+        && a.split(' ').nth(1) == b.split(' ').nth(1)
+        && a.chars().last() != b.chars().last()
+}
+
+fn act() -> impl Strategy<Value = Act> {
+    let rare = || prop::bool::weighted(0.1);
+    let draft = || {
+        (text(), 1..3_u8, rare(), rare()).prop_map(|(text, n, load_bearing, relayed)| Draft {
+            confidence: Some(f64::from(n) / 4.0),
+            load_bearing,
+            relayed,
+            ..Draft::new(text)
+        })
+    };
+    let ruling =
+        (prop::sample::select(Outcome::NAMES), text(), prop::option::weighted(0.3, text()))
+            .prop_map(|(name, text, pattern)| {
+                let outcome = name.parse().unwrap();
+                Ruling {
+                    pattern,
+                    text: (outcome == Outcome::Merged).then_some(text),
+                    ..Ruling::new(outcome, "because")
+                }
+            });
+    let any = any::<Index>;
+    prop_oneof![
+        12 => draft().prop_map(Act::Remember),
+        2 => draft().prop_map(Act::Import),
+        3 => (any(), draft()).prop_map(|(id, draft)| Act::Replace(id, draft)),
+        2 => any().prop_map(Act::Confirm),
+        3 => any().prop_map(Act::Retire),
+        1 => any().prop_map(Act::Purge),
+        2 => (any(), any()).prop_map(|(a, b)| Act::Report(a, b)),
+        1 => any().prop_map(Act::Propose),
+        8 => (any(), ruling).prop_map(|(id, ruling)| Act::Resolve(id, ruling)),
+        3 => any().prop_map(Act::Reopen),
+        1 => any().prop_map(Act::Rate),
+        1 => any().prop_map(Act::Delete),
+    ]
+}
+
+struct State {
+    claims: Vec<Claim>,
+    tensions: Vec<Tension>,
+}
+
+impl State {
+    fn of(world: &World) -> Self {
+        let (claims, tensions) = world.records();
+        Self { claims, tensions }
+    }
+
+    fn claim(&self, id: ClaimId) -> &Claim {
+        &self.claims[id.0 as usize - 1]
+    }
+
+    fn some_claim(&self, index: &Index) -> &Claim {
+        index.get(&self.claims)
+    }
+
+    fn some_tension(&self, index: &Index) -> Option<&Tension> {
+        (!self.tensions.is_empty()).then(|| index.get(&self.tensions))
+    }
+}
+
+/// The model: who may do what.
+fn allowed(before: &State, person: bool, act: &Act) -> bool {
+    let live = |index| !before.some_claim(index).status.has_ended();
+    let may_end = |claim: &Claim| {
+        person
+            || !(claim.is_confirmed()
+                || claim.load_bearing
+                || claim.relayed
+                || claim.status == Disputed)
+    };
+    let undecided = |index| before.some_tension(index).is_some_and(|it| it.status.is_live());
+    match act {
+        Act::Remember(_) | Act::Import(_) => true,
+        Act::Replace(id, _) | Act::Retire(id) => live(id) && may_end(before.some_claim(id)),
+        Act::Confirm(id) => {
+            let claim = before.some_claim(id);
+            let waits = before
+                .tensions
+                .iter()
+                .any(|it| Some(it.id) == claim.made_by_ruling && it.status == Open);
+            person && live(id) && claim.status != Disputed && !waits
+        }
+        Act::Purge(_) => person,
+        Act::Report(a, b) => {
+            let (one, other) = (before.some_claim(a).id, before.some_claim(b).id);
+            one != other
+                && (live(a) && live(b)
+                    || before.tensions.iter().any(|it| it.sides.other(one) == Some(other)))
+        }
+        Act::Propose(id) => undecided(id),
+        Act::Resolve(id, _) => person && undecided(id),
+        Act::Rate(id) | Act::Delete(id) => person && before.some_tension(id).is_some(),
+        Act::Reopen(id) => before.some_tension(id).is_some_and(|it| {
+            let merged = it.resolution.as_ref().and_then(|resolution| resolution.merged_claim);
+            let usable = |claim: &Claim| {
+                !claim.purged && (!claim.status.has_ended() || claim.ended_by_ruling == Some(it.id))
+            };
+            person
+                && it.status != Open
+                && it.sides.both().into_iter().chain(merged).all(|id| usable(before.claim(id)))
+        }),
+    }
+}
+
+/// The model: the table of precedence. Gives the rule, and the statuses of the old and new claim.
+fn row(old: &Claim, new: &Claim, relapse: bool) -> (Rule, ClaimStatus, ClaimStatus) {
+    let risky = |it: &Claim| it.load_bearing || it.relayed || it.text.contains("deploy");
+    match (old.is_confirmed(), new.is_confirmed()) {
+        (true, true)
+            if old.confirmed_by == new.confirmed_by && new.text.contains("now") && !relapse =>
+        {
+            (Rule::OwnUpdate, Held, Active)
+        }
+        (true, true) => (Rule::HumansDisagree, Disputed, Disputed),
+        (true, false) => (Rule::HumanStands, Active, Held),
+        (false, true) => (Rule::HumanCorrects, Held, Active),
+        _ if risky(old) || risky(new) || old.status == Disputed => {
+            (Rule::TooRiskyToRank, Disputed, Disputed)
+        }
+        _ if new.confidence >= old.confidence => (Rule::AgentRank, Held, Active),
+        _ => (Rule::AgentRank, Active, Held),
+    }
+}
+
+/// The model: a claim that is new to the store meets every standing claim that it conflicts with.
+fn check_arrival(before: &State, after: &State, new: &Claim) {
+    let mut verdicts = Vec::new();
+    for old in before.claims.iter().filter(|it| it.status.is_standing()) {
+        let tension = after.tensions.iter().find(|it| it.sides.other(old.id) == Some(new.id));
+        let relapse = tension.is_some_and(|it| it.relapse_of.is_some());
+        assert_eq!(
+            tension.is_some(),
+            conflict(&old.text, &new.text) || relapse,
+            "{} and {}",
+            old.id,
+            new.id
+        );
+        verdicts.extend(tension.map(|tension| (old, tension, row(old, new, relapse))));
+    }
+    let some = |status| verdicts.iter().any(|(.., row)| row.2 == status);
+    assert_eq!(
+        new.status,
+        [Held, Disputed].into_iter().find(|&status| some(status)).unwrap_or(Active)
+    );
+    for (old, tension, (rule, fate, _)) in &verdicts {
+        let expected =
+            if new.status == Held || old.status == Disputed { old.status } else { *fate };
+        let status = if *fate == Disputed && new.status != Held { Open } else { Noted };
+        assert_eq!(
+            (tension.rule, tension.status, after.claim(old.id).status),
+            (*rule, status, expected),
+            "{}",
+            tension.id
+        );
+    }
+}
+
+/// The model: what a ruling does to each side. None means that it lives on.
+fn fates(outcome: Outcome) -> [Option<ClaimStatus>; 2] {
+    match outcome {
+        Outcome::AWins => [None, Some(Superseded)],
+        Outcome::BWins => [Some(Superseded), None],
+        Outcome::Merged => [Some(Superseded); 2],
+        Outcome::BothRetired => [Some(Retired); 2],
+        _ => [None; 2],
+    }
+}
+
+fn perform(world: &World, name: &str, act: &Act, before: &State) -> Result<Effects> {
+    let session = world.as_(name);
+    let claim = |index| before.some_claim(index).id;
+    let tension = |index| before.some_tension(index).map_or(TensionId(99), |it| it.id);
+    Ok(match act {
+        Act::Remember(draft) => session.remember(std::slice::from_ref(draft))?.remove(0).effects,
+        Act::Import(draft) => {
+            session
+                .import(&[Row { place: "file:1".into(), draft: draft.clone() }], false)?
+                .remove(0)
+                .effects
+        }
+        Act::Replace(id, draft) => {
+            session
+                .remember(&[Draft { supersedes: Some(claim(id)), ..draft.clone() }])?
+                .remove(0)
+                .effects
+        }
+        Act::Confirm(id) => session.human("")?.confirm(&[claim(id)])?.remove(0).effects,
+        Act::Retire(id) => session.retire(claim(id), Some("because"))?.effects,
+        Act::Purge(id) => session.human("")?.purge(claim(id), Some("because"))?.effects,
+        Act::Report(a, b) => {
+            session
+                .report(&Report {
+                    sides: [Side::Id(claim(a)), Side::Id(claim(b))],
+                    question: None,
+                    impact: None,
+                })?
+                .effects
+        }
+        Act::Propose(id) => {
+            session.propose(tension(id), &Ruling::new(Outcome::AWins, "because"), false)?.effects
+        }
+        Act::Resolve(id, ruling) => session.human("")?.resolve(tension(id), ruling)?.effects,
+        Act::Reopen(id) => session.human("")?.reopen(tension(id), None)?.effects,
+        Act::Rate(id) => session.human("")?.set_impact(tension(id), Impact::High)?.effects,
+        Act::Delete(id) => session.human("")?.delete_tension(tension(id), "because")?.effects,
+    })
+}
+
+fn check_invariants(world: &World, person: bool, before: &State, after: &State, effects: &Effects) {
+    for old in &before.claims {
+        let new = after.claim(old.id);
+        assert!(new.text == old.text || (person && new.purged), "nothing lost");
+        let untouched = Claim { sources: old.sources.clone(), ..new.clone() } == *old;
+        assert!(person || untouched || !new.is_confirmed(), "authority over {}", old.id);
+        let told = effects
+            .changed
+            .iter()
+            .any(|it| it.id == old.id.to_string() && it.to == new.status.as_str());
+        assert_eq!(told, new.status != old.status, "loud about {}", old.id);
+    }
+    let status_of = |id| after.tensions.iter().find(|it| it.id == id).map(|it| it.status);
+    let settled_or_open = |it: &&Tension| !matches!(it.status, Noted | TensionStatus::Moot);
+    assert!(
+        person
+            || before
+                .tensions
+                .iter()
+                .filter(settled_or_open)
+                .all(|it| status_of(it.id) == Some(it.status)),
+        "people settle"
+    );
+
+    let open = after.tensions.iter().filter(|it| it.status == Open).map(|it| it.id.to_string());
+    let mut due: Vec<String> = open
+        .chain(after.claims.iter().filter(|it| it.status == Active).map(|it| it.id.to_string()))
+        .collect();
+    due.sort();
+    assert_eq!(world.served(), due, "pinned and withheld");
+    assert_eq!(world.as_("ada").faults().unwrap(), [""; 0]);
+}
+
+/// Two conflicting claims are served together only on a person's word.
+fn check_no_silent_conflict(state: &State, deleted: &[Tension]) {
+    let active = || state.claims.iter().filter(|claim| claim.status == Active);
+    for (a, b) in active()
+        .flat_map(|a| active().map(move |b| (a, b)))
+        .filter(|(a, b)| conflict(&a.text, &b.text))
+    {
+        let ruled = state
+            .tensions
+            .iter()
+            .filter(|it| it.status.is_settled())
+            .chain(deleted)
+            .any(|it| it.sides.other(a.id) == Some(b.id));
+        let is_lesson = |it: &Claim| {
+            it.made_by_ruling.is_some() && it.kind == atodds_core::records::Kind::Pattern
+        };
+        assert!(ruled || is_lesson(a) || is_lesson(b), "checked first: {} and {}", a.id, b.id);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_engine_agrees_with_the_model(acts in prop::collection::vec((prop::sample::select(&["ada", "ben", "bot", "bot2"][..]), act()), 1..24)) {
+        let world = World::in_memory();
+        world.as_("ada").owner("").unwrap().change_setting("agentAllowance", Some(u32::MAX)).unwrap();
+        world.says("bot", "The queue limit is 1");
+        let (mut before, mut deleted) = (State::of(&world), Vec::new());
+        for (name, act) in &acts {
+            let person = !name.starts_with("bot");
+            let result = perform(&world, name, act, &before);
+            prop_assert_eq!(result.is_ok(), allowed(&before, person, act), "{} {:?}: {:?}", name, act, result.err());
+            let after = State::of(&world);
+            let Ok(effects) = result else {
+                prop_assert!(after.claims == before.claims && after.tensions == before.tensions);
+                continue;
+            };
+            match act {
+                Act::Remember(draft) | Act::Import(draft) if !before.claims.iter().any(|it| it.text == draft.text && !it.status.has_ended()) => {
+                    check_arrival(&before, &after, &after.claims[before.claims.len()]);
+                }
+                Act::Resolve(id, ruling) => {
+                    let ends = before.some_tension(id).unwrap().sides.both().map(|side| Some(after.claim(side).status).filter(|it| it.has_ended()));
+                    prop_assert_eq!(ends, fates(ruling.outcome));
+                }
+                Act::Delete(id) => deleted.extend(before.some_tension(id).cloned()),
+                _ => {}
+            }
+            check_invariants(&world, person, &before, &after, &effects);
+            check_no_silent_conflict(&after, &deleted);
+            before = after;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+use atodds_core::records::{ClaimId, Draft, Outcome};
+use atodds_engine::{Code, Ruling, views::WriteOutcome};
+
+use crate::world::*;
+
+fn lived_in() -> World {
+    let world = World::in_memory();
+    world.dispute();
+    world.rules(
+        T1,
+        &Ruling {
+            pattern: Some("Mind the weekend".into()),
+            ..Ruling::new(Outcome::BWins, "no cover")
+        },
+    );
+    world.as_("ben").human("").unwrap().reopen(T1, Some("new rota")).unwrap();
+    world.writes(
+        "bot",
+        Draft { confidence: Some(0.1 + 0.2), tags: vec!["net".into()], ..Draft::new(timeout(30)) },
+    );
+    world.says("bot2", &timeout(60));
+    world.says("ada", "Forget me");
+    world.as_("ada").human("").unwrap().purge(ClaimId(6), None).unwrap();
+    world.as_("ada").owner("").unwrap().change_setting("unusedDays", Some(7)).unwrap();
+    world.context(Some("timeout"), 500);
+    world
+}
+
+fn restore(world: &World, export: &str) -> atodds_engine::Result<()> {
+    world.as_("ada").owner("").unwrap().restore(&mut export.as_bytes()).map(drop)
+}
+
+#[test]
+fn a_restored_project_is_as_it_was_and_goes_on_working() {
+    let (source, target) = (lived_in(), World::in_memory());
+    restore(&target, &source.export()).unwrap();
+    assert_eq!(target.export(), source.export());
+    assert_eq!(target.context(None, 500), source.context(None, 500));
+    let receipt = target.says("bot", FRIDAYS);
+    assert_eq!(receipt.outcome, WriteOutcome::Merged);
+    assert_eq!(target.says("ada", "Something new").claim.unwrap().record.id, ClaimId(7));
+    refused(restore(&target, &source.export()), Code::WrongState, "not empty");
+}
+
+#[test]
+fn a_bad_export_restores_nothing() {
+    let (export, target) = (lived_in().export(), World::in_memory());
+    let lines: Vec<&str> = export.lines().collect();
+    for (broken, cause) in [
+        (lines[..lines.len() - 1].join("\n"), "cut short"),
+        ([&lines[..lines.len() - 2], &lines[lines.len() - 1..]].concat().join("\n"), "should have"),
+        (export.repeat(2), "more after"),
+        (export.replacen("\"version\":1", "\"version\":2", 1), "format 2"),
+        (export.replacen("\"status\":\"disputed\"", "\"status\":\"active\"", 1), "inconsistent"),
+        (
+            export.replacen(
+                "\"name\":\"ben\",\"kind\":\"human\",\"role\"",
+                "\"name\":\"ben\",\"kind\":\"agent\",\"role\"",
+                1,
+            ),
+            "of kind human",
+        ),
+        (export.replacen("{\"claim\":{", "{\"claim\":{{", 1), "line 8"),
+        ("{\"text\": \"a claim\"}".into(), "not an atodds export"),
+    ] {
+        refused(restore(&target, &broken), Code::InvalidInput, cause);
+        assert_eq!(target.statuses(), []);
+    }
+}
+
+#[test]
+fn setting_up_and_reading_again_change_no_export() {
+    let mut world = World::new();
+    world.dispute();
+    let before = world.export();
+    for _ in 0..2 {
+        world.restart(rules_only());
+        assert_eq!(world.engine.found("someone-else").unwrap(), None);
+        world.as_("bot").check(&[Draft::new("We deploy daily")]).unwrap();
+        world.served();
+    }
+    assert_eq!(world.export(), before);
+}

@@ -1,0 +1,183 @@
+//! A store with two people and two agents in it, who act through real tokens.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicI64, Ordering},
+    },
+};
+
+use atodds_core::records::{
+    Actor, ActorKind, Claim, ClaimId, ClaimStatus, Draft, Outcome, Role, Rule, Tension, TensionId,
+    TensionStatus, Timestamp,
+};
+use atodds_engine::{
+    Code, ContextQuery, Credential, Engine, Ruling, Session,
+    detect::Detector,
+    views::{Done, Receipt, TensionView},
+};
+use atodds_models::{ModelFiles, NoProgress, Profile};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const FRIDAYS: &str = "We deploy on Fridays";
+pub const NEVER_FRIDAYS: &str = "We never deploy on Fridays";
+pub const T1: TensionId = TensionId(1);
+
+pub static REAL_MODELS: LazyLock<Arc<Detector>> = LazyLock::new(|| {
+    let detector =
+        Detector::new(Profile::English, ModelFiles::from_env(), None, Arc::new(NoProgress));
+    detector.embedder().and_then(|_| detector.judge()).map(drop).unwrap();
+    Arc::new(detector)
+});
+
+pub fn rules_only() -> Arc<Detector> {
+    Arc::new(Detector::with_models(None, None))
+}
+
+/// Of medium impact, so that agents' claims about it can be ranked.
+pub fn timeout(seconds: u32) -> String {
+    format!("The timeout is {seconds} s")
+}
+
+pub struct World {
+    pub engine: Engine,
+    pub tokens: HashMap<&'static str, String>,
+    days: Arc<AtomicI64>,
+    folder: Option<TempDir>,
+}
+
+impl World {
+    pub fn new() -> Self {
+        Self::on_disk(rules_only())
+    }
+
+    pub fn on_disk(detector: Arc<Detector>) -> Self {
+        let folder = TempDir::new().unwrap();
+        Self::around(Engine::open(&folder.path().join("store.db"), detector).unwrap(), Some(folder))
+    }
+
+    pub fn in_memory() -> Self {
+        Self::around(Engine::in_memory(rules_only()).unwrap(), None)
+    }
+
+    fn around(engine: Engine, folder: Option<TempDir>) -> Self {
+        let days = Arc::new(AtomicI64::new(0));
+        let clock = days.clone();
+        let engine = engine.with_clock(move || {
+            Timestamp::from_second(1_800_000_000 + clock.load(Ordering::SeqCst) * 86_400).unwrap()
+        });
+        engine.found("ada").unwrap();
+        let session = engine.session(&Credential::LocalPerson, None).unwrap();
+        let owner = session.owner("").unwrap();
+        let mut tokens = HashMap::from([("ada", owner.create_token("ada", false).unwrap().token)]);
+        for (name, kind, role, operator) in [
+            ("ben", ActorKind::Human, Role::Member, None),
+            ("rea", ActorKind::Human, Role::Reader, None),
+            ("bot", ActorKind::Agent, Role::Member, Some("ada".to_owned())),
+            ("bot2", ActorKind::Agent, Role::Member, Some("ben".to_owned())),
+        ] {
+            tokens.insert(
+                name,
+                owner
+                    .add_actor(Actor { name: name.into(), kind, role, operator }, false)
+                    .unwrap()
+                    .token,
+            );
+        }
+        Self { engine, tokens, days, folder }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.as_ref().unwrap().path().join("store.db")
+    }
+
+    /// As a new process would, perhaps with other models.
+    pub fn restart(&mut self, detector: Arc<Detector>) {
+        self.engine = Engine::open(&self.path(), detector).unwrap();
+    }
+
+    pub fn wait_days(&self, days: i64) {
+        self.days.fetch_add(days, Ordering::SeqCst);
+    }
+
+    pub fn as_(&self, name: &str) -> Session<'_> {
+        self.in_project(name, None)
+    }
+
+    pub fn in_project(&self, name: &str, project: Option<&str>) -> Session<'_> {
+        self.engine.session(&Credential::Token(&self.tokens[name]), project).unwrap()
+    }
+
+    pub fn says(&self, name: &str, text: &str) -> Receipt {
+        self.writes(name, Draft::new(text))
+    }
+
+    pub fn writes(&self, name: &str, draft: Draft) -> Receipt {
+        self.as_(name).remember(&[draft]).unwrap().remove(0)
+    }
+
+    /// c-1 by ada and c-2 by ben, in the open tension t-1.
+    pub fn dispute(&self) {
+        self.says("ada", FRIDAYS);
+        self.says("ben", NEVER_FRIDAYS);
+    }
+
+    pub fn rules(&self, id: TensionId, ruling: &Ruling) -> Done<TensionView> {
+        self.as_("ada").human("").unwrap().resolve(id, ruling).unwrap()
+    }
+
+    pub fn settles(&self, id: TensionId, outcome: Outcome) -> Done<TensionView> {
+        self.rules(id, &Ruling::new(outcome, "we talked it over"))
+    }
+
+    pub fn export(&self) -> String {
+        let mut bytes = Vec::new();
+        self.as_("ada").export(&mut bytes).unwrap().unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
+
+    pub fn records(&self) -> (Vec<Claim>, Vec<Tension>) {
+        let export = self.export();
+        let of = |key: &str| -> Value {
+            let lines = export.lines().filter(|line| line.starts_with(&format!("{{\"{key}\"")));
+            lines.map(|line| serde_json::from_str::<Value>(line).unwrap()[key].take()).collect()
+        };
+        (
+            serde_json::from_value(of("claim")).unwrap(),
+            serde_json::from_value(of("tension")).unwrap(),
+        )
+    }
+
+    pub fn claim(&self, id: u32) -> Claim {
+        self.as_("ada").why_claim(ClaimId(id)).unwrap().claim.unwrap().record
+    }
+
+    pub fn statuses(&self) -> Vec<ClaimStatus> {
+        self.records().0.iter().map(|claim| claim.status).collect()
+    }
+
+    pub fn tensions(&self) -> Vec<(TensionStatus, Rule)> {
+        self.records().1.iter().map(|tension| (tension.status, tension.rule)).collect()
+    }
+
+    pub fn context(&self, task: Option<&str>, budget: usize) -> atodds_core::context::Context {
+        self.as_("bot").context(ContextQuery { task, budget, path: None }).unwrap().context
+    }
+
+    /// The ids in a context with room for everything, sorted.
+    pub fn served(&self) -> Vec<String> {
+        let mut ids: Vec<String> =
+            self.context(None, 1_000_000).entries.into_iter().map(|entry| entry.id).collect();
+        ids.sort();
+        ids
+    }
+}
+
+#[track_caller]
+pub fn refused<T>(result: atodds_engine::Result<T>, code: Code, cause: &str) {
+    let error = result.err().unwrap_or_else(|| panic!("it was not refused"));
+    assert!(error.code == code && error.message.contains(cause), "{error:?}");
+}

@@ -1,0 +1,93 @@
+//! Downloads one pinned file. It takes its real name only when it is whole and verified.
+
+use std::{
+    fs::{self, File, OpenOptions},
+    io::{Read, Write},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use crate::{
+    Error, Model, ModelFiles, Progress, Result, catalog::PinnedFile, files::hash_file, http,
+};
+
+/// Asking in pieces gives a stalled transfer a deadline, and lets a cut one resume.
+const PIECE_BYTES: u64 = 32 << 20;
+const PIECE_TIMEOUT: Duration = Duration::from_secs(600);
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Keeps other processes from making the same file, until the handle is dropped.
+pub fn lock(path: &Path) -> Result<File> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(Error::at(folder))?;
+    let lock_path = beside(path, ".lock");
+    let file = File::create(&lock_path).map_err(Error::at(&lock_path))?;
+    file.lock().map_err(Error::at(&lock_path))?;
+    Ok(file)
+}
+
+pub fn fetch(
+    files: &ModelFiles,
+    model: &Model,
+    file: &'static PinnedFile,
+    path: &Path,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let failed = |cause: String| Error::Download { repo: model.repo, file: file.name, cause };
+    let url = format!(
+        "{}/{}/resolve/{}/{}",
+        files.endpoint.trim_end_matches('/'),
+        model.repo,
+        model.revision,
+        file.name
+    );
+    let agent = http::config()
+        .timeout_recv_response(Some(PIECE_TIMEOUT))
+        .timeout_recv_body(Some(PIECE_TIMEOUT))
+        .build()
+        .new_agent();
+    let partial = beside(path, ".incomplete");
+    let mut out =
+        OpenOptions::new().create(true).append(true).open(&partial).map_err(Error::at(&partial))?;
+    let mut done = out.metadata().map_err(Error::at(&partial))?.len();
+    let label = format!("{} {}", model.repo, file.name);
+    let mut buffer = vec![0; 1 << 18];
+
+    while done < file.bytes {
+        let last = (done + PIECE_BYTES).min(file.bytes) - 1;
+        let mut request = agent.get(&url).header("Range", format!("bytes={done}-{last}"));
+        if let Some(token) = &files.hub_token {
+            request = request.header("Authorization", format!("Bearer {token}"));
+        }
+        let response = request.call().map_err(|error| failed(error.to_string()))?;
+        let mut end = last + 1;
+        if response.status() != 206 {
+            // The server ignores ranges, and sends the file from its start.
+            out.set_len(0).map_err(Error::at(&partial))?;
+            (done, end) = (0, file.bytes);
+        }
+        let mut body = response.into_body().into_reader().take(end - done);
+        while done < end {
+            let count = body.read(&mut buffer).map_err(|error| failed(error.to_string()))?;
+            if count == 0 {
+                return Err(failed(format!("it was cut off at {done} of {} bytes", file.bytes)));
+            }
+            out.write_all(&buffer[..count]).map_err(Error::at(&partial))?;
+            done += count as u64;
+            progress.downloading(&label, done, file.bytes);
+        }
+    }
+
+    out.sync_all().map_err(Error::at(&partial))?;
+    drop(out);
+    if hash_file(&partial).map_err(Error::at(&partial))? != file.sha256 {
+        fs::remove_file(&partial).map_err(Error::at(&partial))?;
+        return Err(failed("what arrived does not match the pinned checksum".into()));
+    }
+    fs::rename(&partial, path).map_err(Error::at(path))
+}

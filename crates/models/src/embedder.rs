@@ -1,0 +1,129 @@
+//! Sentence vectors from a MiniLM model: the mean of its token states, at unit length.
+
+use rayon::prelude::*;
+use tokenizers::Tokenizer;
+
+use crate::{
+    Error, Model, ModelFiles, Progress, Result, language,
+    nn::{self, Encoder, Keep, Layer, Linear, Norm, Tensors},
+};
+
+const NORM_EPSILON: f32 = 1e-12;
+/// The model's positions. A longer text is read in several windows.
+const WINDOW_TOKENS: usize = 512;
+const BATCH_TEXTS: usize = 16;
+
+pub trait Embed: Send + Sync {
+    /// Names the model and its revision. Only vectors with one id are compared.
+    fn id(&self) -> String;
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>>;
+
+    /// Whether this model's profile can read the text's language.
+    fn knows_language(&self, text: &str) -> bool;
+}
+
+pub struct Embedder {
+    model: &'static Model,
+    tokenizer: Tokenizer,
+    tensors: Tensors,
+    /// Position and segment embeddings, summed.
+    positions: Vec<f32>,
+    encoder: Encoder,
+}
+
+impl Embedder {
+    pub fn load(
+        model: &'static Model,
+        files: &ModelFiles,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let tokenizer_path = files.obtain(model, &model.tokenizer, progress)?;
+        let tensors = Tensors::open(&files.obtain(model, &model.weights, progress)?)?;
+        let (tokenizer, layers) = rayon::join(
+            || nn::load_tokenizer(&tokenizer_path),
+            || {
+                (0..model.layers)
+                    .into_par_iter()
+                    .map(|index| read_layer(&tensors, index))
+                    .collect::<Result<_>>()
+            },
+        );
+        let segment = tensors.rows("embeddings.token_type_embeddings.weight", [0])?;
+        let mut positions = tensors.floats("embeddings.position_embeddings.weight")?;
+        positions.iter_mut().zip(segment.iter().cycle()).for_each(|(sum, value)| *sum += value);
+        let encoder = Encoder {
+            input_norm: Norm::read(&tensors, "embeddings", NORM_EPSILON)?,
+            layers: layers?,
+        };
+        Ok(Self { model, tokenizer: tokenizer?, tensors, positions, encoder })
+    }
+
+    fn embed_batch(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let (mut states, mut windows, mut token_counts) = (Vec::new(), Vec::new(), Vec::new());
+        for text in texts {
+            let encoding = self.tokenizer.encode_fast(*text, true).map_err(Error::inference)?;
+            token_counts.push(encoding.len());
+            for window in encoding.get_ids().chunks(WINDOW_TOKENS) {
+                let words = self
+                    .tensors
+                    .rows("embeddings.word_embeddings.weight", window.iter().copied())?;
+                states.extend(
+                    words.iter().zip(&self.positions).map(|(word, position)| word + position),
+                );
+                windows.push(window.len());
+            }
+        }
+        let states = self.encoder.run(states, &windows, Keep::AllTokens)?;
+        let mut rows = states.chunks(self.encoder.width());
+        let pool = |count: usize| {
+            let mut sum = vec![0.0_f32; self.encoder.width()];
+            for row in rows.by_ref().take(count) {
+                sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+            }
+            let length = sum.iter().map(|it| it * it).sum::<f32>().sqrt().max(1e-12);
+            sum.iter().map(|it| it / length).collect()
+        };
+        Ok(token_counts.into_iter().map(pool).collect())
+    }
+}
+
+impl Embed for Embedder {
+    fn id(&self) -> String {
+        self.model.id()
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let batches = texts.chunks(BATCH_TEXTS).map(|batch| self.embed_batch(batch));
+        Ok(batches.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn knows_language(&self, text: &str) -> bool {
+        !self.model.english_only
+            || language::is_english(text, |word| self.tokenizer.token_to_id(word).is_some())
+    }
+}
+
+fn read_layer(tensors: &Tensors, index: usize) -> Result<Layer> {
+    let layer = format!("encoder.layer.{index}");
+    let linear = |names: &[&str]| {
+        let joined = |part: &str| -> Result<Vec<f32>> {
+            let pieces = names.iter().map(|name| tensors.floats(&format!("{layer}.{name}.{part}")));
+            Ok(pieces.collect::<Result<Vec<_>>>()?.concat())
+        };
+        Linear::float(&joined("weight")?, joined("bias")?)
+    };
+    Ok(Layer {
+        query_key_value: linear(&[
+            "attention.self.query",
+            "attention.self.key",
+            "attention.self.value",
+        ])?,
+        positions: None,
+        attention_output: linear(&["attention.output.dense"])?,
+        attention_norm: Norm::read(tensors, &format!("{layer}.attention.output"), NORM_EPSILON)?,
+        widen: linear(&["intermediate.dense"])?,
+        narrow: linear(&["output.dense"])?,
+        output_norm: Norm::read(tensors, &format!("{layer}.output"), NORM_EPSILON)?,
+    })
+}

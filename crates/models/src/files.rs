@@ -1,0 +1,171 @@
+//! Finds a model's files, and trusts none that it has not verified.
+
+use std::{
+    env, fs,
+    io::Read,
+    path::{Path, PathBuf},
+    time::UNIX_EPOCH,
+};
+
+use sha2::{Digest, Sha256};
+
+use crate::{Error, Model, Result, catalog::PinnedFile, download, sha256_hex};
+
+/// Told of long work, so that a surface can show it.
+pub trait Progress: Send + Sync {
+    fn downloading(&self, _what: &str, _done_bytes: u64, _total_bytes: u64) {}
+    fn working(&self, _what: &str, _done: usize, _total: usize) {}
+}
+
+pub struct NoProgress;
+
+impl Progress for NoProgress {}
+
+atodds_core::named_enum!(FileState {
+    Ready = "ready",
+    Missing = "missing",
+    Damaged = "damaged",
+});
+
+#[derive(Debug, Clone, Copy)]
+pub enum Verify {
+    /// Quick, and good enough for a report. No model is loaded on its word.
+    Size,
+    /// By checksum, unless that was done since the file last changed.
+    Once,
+    Afresh,
+}
+
+/// Where models are kept and where they come from.
+#[derive(Debug, Clone)]
+pub struct ModelFiles {
+    /// A folder of the user's own, with a subfolder for each model. It is never written to.
+    pub folder: Option<PathBuf>,
+    pub hub_cache: PathBuf,
+    /// Holds what atodds derives: the merged judge, and marks of finished verifications.
+    pub own_cache: PathBuf,
+    pub endpoint: String,
+    pub hub_token: Option<String>,
+    pub offline: bool,
+}
+
+impl ModelFiles {
+    /// Follows the Hugging Face libraries' variables and defaults.
+    pub fn from_env() -> Self {
+        let text = |name| env::var(name).ok().filter(|value| !value.is_empty());
+        let path = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let is_on = |name| {
+            text(name)
+                .is_some_and(|it| ["1", "true", "yes", "on"].contains(&it.to_lowercase().as_str()))
+        };
+        let cache = path("XDG_CACHE_HOME")
+            .unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
+        let hub_home = path("HF_HOME").unwrap_or_else(|| cache.join("huggingface"));
+        Self {
+            folder: path("ATODDS_MODEL_DIR"),
+            hub_cache: path("HF_HUB_CACHE")
+                .or_else(|| path("HUGGINGFACE_HUB_CACHE"))
+                .unwrap_or_else(|| hub_home.join("hub")),
+            own_cache: path("ATODDS_CACHE").unwrap_or_else(|| cache.join("atodds")),
+            endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
+            hub_token: text("HF_TOKEN"),
+            offline: is_on("ATODDS_OFFLINE")
+                || is_on("HF_HUB_OFFLINE")
+                || is_on("TRANSFORMERS_OFFLINE"),
+        }
+    }
+
+    pub fn directory(&self, model: &Model) -> PathBuf {
+        match &self.folder {
+            Some(folder) => folder.join(model.repo.rsplit('/').next().unwrap_or(model.repo)),
+            None => {
+                let repo = format!("models--{}", model.repo.replace('/', "--"));
+                self.hub_cache.join(repo).join("snapshots").join(model.revision)
+            }
+        }
+    }
+
+    /// Downloads nothing.
+    pub fn state(&self, model: &Model, verify: Verify) -> FileState {
+        let state = |file: &PinnedFile| {
+            self.file_state(&self.directory(model).join(file.name), file, verify)
+        };
+        state(&model.tokenizer).max(state(&model.weights))
+    }
+
+    /// The verified file, downloaded first if it is missing or damaged.
+    pub(crate) fn obtain(
+        &self,
+        model: &Model,
+        file: &'static PinnedFile,
+        progress: &dyn Progress,
+    ) -> Result<PathBuf> {
+        let path = self.directory(model).join(file.name);
+        let missing = |why| Err(Error::Missing { repo: model.repo, why });
+        match self.file_state(&path, file, Verify::Once) {
+            FileState::Ready => Ok(path),
+            FileState::Damaged if self.offline || self.folder.is_some() => {
+                Err(Error::Damaged { path })
+            }
+            _ if self.folder.is_some() => missing(format!("{} does not exist", path.display())),
+            _ if self.offline => missing("downloads are switched off".into()),
+            _ => {
+                let _lock = download::lock(&path)?;
+                // Another process may have finished it while this one waited.
+                if self.file_state(&path, file, Verify::Once) != FileState::Ready {
+                    download::fetch(self, model, file, &path, progress)?;
+                    self.mark_verified(&path);
+                }
+                Ok(path)
+            }
+        }
+    }
+
+    fn file_state(&self, path: &Path, file: &PinnedFile, verify: Verify) -> FileState {
+        let Ok(metadata) = fs::metadata(path) else { return FileState::Missing };
+        let trusted = match verify {
+            Verify::Size => true,
+            Verify::Once => self.is_marked_verified(path),
+            Verify::Afresh => false,
+        };
+        if metadata.len() == file.bytes && trusted {
+            FileState::Ready
+        } else if metadata.len() == file.bytes && hash_file(path).is_ok_and(|it| it == file.sha256)
+        {
+            self.mark_verified(path);
+            FileState::Ready
+        } else {
+            let _ = self.mark(path).map(fs::remove_file);
+            FileState::Damaged
+        }
+    }
+
+    /// Named after the file's path, size and time, so that any change to the file loses it.
+    fn mark(&self, path: &Path) -> Option<PathBuf> {
+        let metadata = fs::metadata(path).ok()?;
+        let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+        let identity = format!("{} {} {}", path.display(), metadata.len(), modified.as_nanos());
+        Some(self.own_cache.join("verified").join(sha256_hex(Sha256::new_with_prefix(identity))))
+    }
+
+    pub(crate) fn is_marked_verified(&self, path: &Path) -> bool {
+        self.mark(path).is_some_and(|mark| mark.exists())
+    }
+
+    /// Without the mark, the next process only has to verify again.
+    pub(crate) fn mark_verified(&self, path: &Path) {
+        let _ = fs::create_dir_all(self.own_cache.join("verified"));
+        let _ = self.mark(path).map(fs::File::create);
+    }
+}
+
+pub(crate) fn hash_file(path: &Path) -> std::io::Result<String> {
+    let (mut file, mut hasher, mut buffer) =
+        (fs::File::open(path)?, Sha256::new(), vec![0; 1 << 20]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(sha256_hex(hasher)),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
+}

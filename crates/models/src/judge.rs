@@ -1,0 +1,142 @@
+//! The cross-encoder: reads two texts together, and says whether they clash or repeat each other.
+
+use atodds_core::verdict::{Opinion, Thresholds};
+use rayon::prelude::*;
+use tokenizers::Tokenizer;
+
+use crate::{
+    Error, Model, ModelFiles, Progress, Result,
+    nn::{self, Encoder, Keep, Layer, Linear, Norm, Tensors},
+    prepare::{self, Merged, NORM_EPSILON, Prepared},
+};
+
+/// Larger batches are no faster, since their rows no longer fit in cache.
+const BATCH_TOKENS: usize = 320;
+/// A judge that has not been calibrated raises suspects and nothing else.
+const UNCALIBRATED: Thresholds = Thresholds { contradiction: 2.0, suspect: 0.95, duplicate: 2.0 };
+
+pub trait JudgePairs: Send + Sync {
+    /// One opinion for each pair of an older and a newer text.
+    fn judge(&self, pairs: &[(&str, &str)]) -> Result<Vec<Opinion>>;
+
+    fn thresholds(&self) -> Thresholds;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    Int8,
+    /// Slower and four times the size. It is what 8-bit scores are checked against.
+    Float,
+}
+
+pub struct Judge {
+    tokenizer: Tokenizer,
+    base: Tensors,
+    encoder: Encoder,
+    pooler: Linear,
+    classifier: Linear,
+    thresholds: Thresholds,
+}
+
+impl Judge {
+    pub fn load(
+        model: &'static Model,
+        precision: Precision,
+        files: &ModelFiles,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let tokenizer_path = files.obtain(model, &model.tokenizer, progress)?;
+        let base = Tensors::open(&files.obtain(model, &model.weights, progress)?)?;
+        let merged = Merged::new(model, &base)?;
+        let prepared = match precision {
+            Precision::Int8 => Some(Prepared::obtain(model, &merged, files, progress)?),
+            Precision::Float => None,
+        };
+        let layer = |index| read_layer(&base, &merged, prepared.as_ref(), index);
+        let (tokenizer, layers) = rayon::join(
+            || nn::load_tokenizer(&tokenizer_path),
+            || (0..model.layers).into_par_iter().map(layer).collect::<Result<_>>(),
+        );
+        let thresholds = match model.adapter {
+            Some(_) => serde_json::from_str(include_str!("../assets/thresholds.json"))
+                .map_err(Error::inference)?,
+            None => UNCALIBRATED,
+        };
+        Ok(Self {
+            tokenizer: tokenizer?,
+            encoder: Encoder {
+                input_norm: Norm::read(&base, "deberta.embeddings", NORM_EPSILON)?,
+                layers: layers?,
+            },
+            pooler: merged.linear(["pooler.dense".into()])?,
+            classifier: merged.linear(["classifier".into()])?,
+            thresholds,
+            base,
+        })
+    }
+
+    fn judge_batch(&self, sequences: &[Vec<u32>]) -> Result<Vec<Opinion>> {
+        let lengths: Vec<usize> = sequences.iter().map(Vec::len).collect();
+        let states =
+            self.base.rows("deberta.embeddings.word_embeddings.weight", sequences.concat())?;
+        let firsts = self.encoder.run(states, &lengths, Keep::FirstTokens)?;
+        let logits =
+            self.classifier.apply(&self.pooler.apply_then(&firsts, |_, row| nn::gelu(row))?)?;
+        let opinion = |logits: &[f32; 3]| {
+            let [duplicate, compatible, contradiction] = logits.map(|logit| f64::from(logit).exp());
+            let total = duplicate + compatible + contradiction;
+            Opinion { contradiction: contradiction / total, duplicate: duplicate / total }
+        };
+        Ok(logits.as_chunks().0.iter().map(opinion).collect())
+    }
+}
+
+impl JudgePairs for Judge {
+    fn judge(&self, pairs: &[(&str, &str)]) -> Result<Vec<Opinion>> {
+        let mut opinions = Vec::with_capacity(pairs.len());
+        let mut batch: Vec<Vec<u32>> = Vec::new();
+        for (index, &pair) in pairs.iter().enumerate() {
+            batch.push(
+                self.tokenizer
+                    .encode_fast(pair, true)
+                    .map_err(Error::inference)?
+                    .get_ids()
+                    .to_vec(),
+            );
+            if index + 1 == pairs.len() || batch.iter().map(Vec::len).sum::<usize>() >= BATCH_TOKENS
+            {
+                opinions.extend(self.judge_batch(&std::mem::take(&mut batch))?);
+            }
+        }
+        Ok(opinions)
+    }
+
+    fn thresholds(&self) -> Thresholds {
+        self.thresholds
+    }
+}
+
+fn read_layer(
+    base: &Tensors,
+    merged: &Merged,
+    prepared: Option<&Prepared>,
+    index: usize,
+) -> Result<Layer> {
+    let linear = |block| match prepared {
+        Some(prepared) => prepared.linear(index, block),
+        None => merged.linear(prepare::block_modules(index, block)),
+    };
+    let norm =
+        |part| Norm::read(base, &format!("{}.{part}", prepare::layer_name(index)), NORM_EPSILON);
+    Ok(Layer {
+        query_key_value: linear(0)?,
+        positions: Some(
+            prepared.map_or_else(|| merged.positions(index), |it| it.positions(index))?,
+        ),
+        attention_output: linear(1)?,
+        attention_norm: norm("attention.output")?,
+        widen: linear(2)?,
+        narrow: linear(3)?,
+        output_norm: norm("output")?,
+    })
+}

@@ -1,0 +1,61 @@
+"""Reads the corpus: one store a file, in the format that corpus/README.md describes."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+HERE = Path(__file__).parent
+LABELLED = re.compile(r"([xcd]) (\w+)(?: (critical|high|medium|low))? \| (\S.*)")
+
+
+class Label(IntEnum):
+    """In the order of the base model's classes: entailment, neutral, contradiction."""
+
+    DUPLICATE = 0
+    COMPATIBLE = 1
+    CONTRADICTION = 2
+
+
+MARKS = {"d": Label.DUPLICATE, "c": Label.COMPATIBLE, "x": Label.CONTRADICTION}
+
+
+@dataclass(frozen=True)
+class Arrival:
+    text: str
+    label: Label
+    kind: str
+    impact: str | None
+    anchor: int  # The standing claim that the label is about.
+
+
+@dataclass(frozen=True)
+class Store:
+    name: str
+    standing: list[str]
+    arrivals: list[Arrival]
+
+
+def read_store(path: Path) -> Store:
+    store = Store(path.stem, [], [])
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        if line.startswith("= "):
+            store.standing.append(line[2:].strip())
+        elif (found := LABELLED.fullmatch(line.strip())) and store.standing:
+            mark, kind, impact, text = found.groups()
+            store.arrivals.append(Arrival(text, MARKS[mark], kind, impact, len(store.standing) - 1))
+        elif line.strip():
+            raise ValueError(f"{path}:{number}: neither a standing claim nor a labelled line")
+    return store
+
+
+def read_split() -> tuple[list[Store], list[Store]]:
+    """The stores to train on, and the whole domains kept back for calibration."""
+    kept_back = set((HERE / "calibration-domains.txt").read_text(encoding="utf-8").split())
+    stores = [read_store(path) for path in sorted((HERE / "corpus").glob("*.txt"))]
+    if missing := kept_back - {store.name for store in stores}:
+        raise ValueError(f"calibration-domains.txt names no corpus file: {sorted(missing)}")
+    return (
+        [store for store in stores if store.name not in kept_back],
+        [store for store in stores if store.name in kept_back],
+    )

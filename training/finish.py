@@ -1,0 +1,76 @@
+"""Readies a trained adapter for the binary, and records PyTorch's scores for the parity tests."""
+
+import argparse
+import json
+import random
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save_file
+
+import judge
+import pairs
+from corpus import HERE, read_split
+from neighbours import Embedder
+
+REFERENCE = HERE.parent / "crates/models/tests/pytorch-reference.json"
+RANGE_PAIRS = 256
+REFERENCE_PAIRS = 48
+
+
+@torch.no_grad()
+def input_ranges(model: Any, tokenizer: Any, texts: list[tuple[str, str]]) -> dict[str, Any]:
+    """The largest value that each dense block sees in each channel, for scaling to 8 bits."""
+    ranges: dict[str, Any] = {}
+
+    def watch(name: str, module: torch.nn.Module) -> None:
+        def note(_: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
+            # The query projection also reads the position table, which stays in floats.
+            if inputs[0].shape[1] <= judge.MAX_TOKENS:
+                largest = inputs[0].abs().amax((0, 1))
+                ranges[name] = torch.maximum(ranges.get(name, largest), largest)
+
+        module.register_forward_pre_hook(note)
+
+    for name, module in model.named_modules():
+        if ".layer." in name and name.endswith(("query_proj", "dense")):
+            watch(f"{name}.input_range", module)
+    for _, ids, mask in judge.batches(tokenizer, texts, 512):
+        model(input_ids=ids, attention_mask=mask.long())
+    return {name: value.half() for name, value in ranges.items()}
+
+
+@torch.no_grad()
+def reference(model: Any, tokenizer: Any, texts: list[tuple[str, str]]) -> dict[str, Any]:
+    """Scores from the library's own forward pass, in floats."""
+    scored = []
+    for a, b in texts:
+        scores = model(**tokenizer(a, b, return_tensors="pt")).logits.softmax(-1)[0].tolist()
+        scored.append({"a": a, "b": b, "duplicate": scores[0], "contradiction": scores[2]})
+    sentences = [a for a, _ in texts[-3:]]
+    vectors = [[round(x, 5) for x in row] for row in Embedder().embed(sentences).tolist()]
+    return {"pairs": scored, "sentences": sentences, "vectors": vectors}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("adapter", type=Path, nargs="?", default=judge.ADAPTER)
+    trained = parser.parse_args().adapter
+    rng = random.Random(0)
+    training, kept_back = (
+        [(pair.a, pair.b) for store in stores for pair in pairs.written(store)]
+        for stores in read_split()
+    )
+    model, tokenizer = judge.load_merged(trained), judge.load_tokenizer()
+
+    texts = rng.sample(kept_back, REFERENCE_PAIRS)
+    # One pair is long enough to reach the log-scaled positions.
+    texts.append((" ".join(a for a, _ in texts[:8]), " ".join(b for _, b in texts[:8])))
+    REFERENCE.write_text(json.dumps(reference(model, tokenizer, texts)) + "\n", encoding="utf-8")
+    ranges = input_ranges(model, tokenizer, rng.sample(training, RANGE_PAIRS))
+    save_file(load_file(trained) | ranges, judge.ADAPTER)
+
+
+if __name__ == "__main__":
+    main()
