@@ -49,6 +49,20 @@ def read_store(path: Path) -> Store:
     return store
 
 
+def read_second_round() -> list[Store]:
+    return [read_store(path) for path in sorted((HERE / "corpus/second-round").glob("*.txt"))]
+
+
+def read_hard_pairs() -> list[tuple[str, str, Label]]:
+    """The pairs that `mine.py` found, as they were then labelled."""
+    found = []
+    for path in sorted((HERE / "corpus/second-round").glob("*.tsv")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            mark, a, b = line.split("\t")
+            found.append((a, b, MARKS[mark]))
+    return found
+
+
 def read_split() -> tuple[list[Store], list[Store]]:
     """The stores to train on, and the whole domains kept back for calibration."""
     kept_back = set((HERE / "calibration-domains.txt").read_text(encoding="utf-8").split())

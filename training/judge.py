@@ -50,6 +50,19 @@ def save_adapter(model: Any, path: Path) -> None:
 
 
 @torch.no_grad()
+def load_adapter(model: Any, path: Path) -> None:
+    """Undoes `save_adapter`, so that training can go on."""
+    for name, value in load_file(path).items():
+        module, _, part = name.rpartition(".")
+        if part == "lora_a":
+            model.get_submodule(module).lora_A["default"].weight.copy_(value)
+        elif part == "lora_b":
+            model.get_submodule(module).lora_B["default"].weight.copy_(value / SCALE)
+        elif part in ("weight", "bias"):
+            model.get_parameter(name).copy_(value)
+
+
+@torch.no_grad()
 def load_merged(path: Path) -> Any:
     model = load_base()
     tensors = {name: value.float() for name, value in load_file(path).items()}
@@ -57,7 +70,7 @@ def load_merged(path: Path) -> Any:
         module, _, part = name.rpartition(".")
         if part == "lora_a":
             model.get_submodule(module).weight += tensors[f"{module}.lora_b"] @ value
-        elif part != "lora_b":
+        elif part in ("weight", "bias"):
             model.get_parameter(name).copy_(value)
     return model
 

@@ -1,4 +1,4 @@
-"""Rebuilds the judge's adapter from the corpus."""
+"""Rebuilds the judge's adapter from the corpus, in two rounds."""
 
 import argparse
 import random
@@ -10,37 +10,68 @@ import torch
 
 import judge
 import pairs
-from corpus import Store, read_split
+from corpus import HERE, Store, read_hard_pairs, read_second_round, read_split
 from neighbours import Embedder
 from pairs import Pair
 
 SEED = 7
-EPOCHS = 3
-LEARNING_RATE = 4e-4
 BATCH_TOKENS = 900
-MINED_PER_EPOCH = 6000
-DERIVED_PER_EPOCH = 1200
 SWAPPED_SHARE = 0.4
 # Some labels are wrong, mined ones most of all; smoothing keeps them from dominating.
 LABEL_SMOOTHING = 0.02
 
 
-def plan_epochs(stores: list[Store], rng: random.Random) -> list[list[Pair]]:
+def mine(stores: list[Store], neighbours: int) -> list[tuple[Pair, float]]:
     embedder = Embedder()
+    near = [embedder.neighbourhood(store, neighbours) for store in stores]
+    return [it for both in zip(stores, near, strict=True) for it in pairs.mined(*both)]
+
+
+def shuffled(epoch: list[Pair], rng: random.Random) -> list[Pair]:
+    rng.shuffle(epoch)
+    return [it.swapped() if rng.random() < SWAPPED_SHARE else it for it in epoch]
+
+
+def first_round(rng: random.Random) -> list[list[Pair]]:
+    """Three epochs of the written pairs, each with its own draw of close neighbours."""
+    stores = read_split()[0]
     written = [pair for store in stores for pair in pairs.written(store)]
     derived = [pair for store in stores for pair in pairs.derived(store)]
-    mined = [it for store in stores for it in pairs.mined(store, embedder.neighbourhood(store, 5))]
-    print(f"{len(written)} written, {len(derived)} derived, {len(mined)} mined pairs", flush=True)
-    epochs = []
-    for _ in range(EPOCHS):
-        epoch = written + rng.sample(derived, min(len(derived), DERIVED_PER_EPOCH))
-        epoch += pairs.draw_nearest(mined, MINED_PER_EPOCH, rng)
-        rng.shuffle(epoch)
-        epochs.append([it.swapped() if rng.random() < SWAPPED_SHARE else it for it in epoch])
-    return epochs
+    mined = mine(stores, 5)
+    return [
+        shuffled(written + rng.sample(derived, 1200) + pairs.draw_nearest(mined, 6000, rng), rng)
+        for _ in range(3)
+    ]
 
 
-def fit(model: Any, epochs: list[list[Pair]], rng: random.Random, out: Path) -> None:
+def second_round(rng: random.Random) -> list[list[Pair]]:
+    """Two epochs of the first round's weak spots, with enough of the rest that it is kept."""
+    stores = read_second_round()
+    written = [pair for store in stores for pair in pairs.written(store)]
+    derived = [pair for store in stores for pair in pairs.derived(store)]
+    hard = [Pair(*it) for it in read_hard_pairs()]
+    earlier = [pair for store in read_split()[0] for pair in pairs.written(store)]
+    rng.shuffle(earlier)
+    # The labelled lines of a brief often clash with its other claims too, so they are not mined.
+    briefs = [Store(it.name, it.standing, []) for it in stores if it.name.startswith("brief-")]
+    siblings = mine([it for it in stores if not it.name.startswith("brief-")], 4)
+    constraints = [pair for pair, _ in mine(briefs, 8)]
+    return [
+        shuffled(
+            written
+            + hard
+            + [pair.swapped() for pair in hard]
+            + earlier[epoch * 4500 :][:4500]
+            + rng.sample(derived, 500)
+            + pairs.draw_nearest(siblings, 2000, rng)
+            + rng.sample(constraints, 1000),
+            rng,
+        )
+        for epoch in range(2)
+    ]
+
+
+def fit(model: Any, epochs: list[list[Pair]], rate: float, rng: random.Random, out: Path) -> None:
     tokenizer = judge.load_tokenizer()
     steps = []
     for epoch in epochs:
@@ -49,7 +80,7 @@ def fit(model: Any, epochs: list[list[Pair]], rng: random.Random, out: Path) -> 
         steps += [(ids, mask, [epoch[row].label for row in rows]) for rows, ids, mask in found]
 
     trained = [weight for weight in model.parameters() if weight.requires_grad]
-    optimiser = torch.optim.AdamW(trained, lr=LEARNING_RATE, weight_decay=0.01, fused=True)
+    optimiser = torch.optim.AdamW(trained, lr=rate, weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 60, 1 - step / len(steps))
     )
@@ -72,14 +103,20 @@ def fit(model: Any, epochs: list[list[Pair]], rng: random.Random, out: Path) -> 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=judge.ADAPTER)
-    out = parser.parse_args().out
-    torch.manual_seed(SEED)
-    rng = random.Random(SEED)
-    epochs = plan_epochs(read_split()[0], rng)
-    model = judge.with_new_adapter()
-    judge.use_bfloat16(model)
-    fit(model, epochs, rng, out)
+    parser.add_argument("--runs", type=Path, default=HERE / "runs", help="gets roundN.safetensors")
+    parser.add_argument("--from-round", type=int, choices=(1, 2), default=1)
+    args = parser.parse_args()
+    args.runs.mkdir(exist_ok=True)
+    rounds = [(1, first_round, 4e-4), (2, second_round, 3e-4)]
+    for number, plan, rate in rounds[args.from_round - 1 :]:
+        torch.manual_seed(SEED)
+        rng = random.Random(SEED)
+        epochs = plan(rng)
+        model = judge.with_new_adapter()
+        if number > 1:
+            judge.load_adapter(model, args.runs / f"round{number - 1}.safetensors")
+        judge.use_bfloat16(model)
+        fit(model, epochs, rate, rng, args.runs / f"round{number}.safetensors")
 
 
 if __name__ == "__main__":

@@ -13,13 +13,12 @@ use serde::Deserialize;
 use crate::{args::Global, input, location};
 
 /// Coding agents set one of these for the commands that they run.
-const AGENT_MARKERS: [&str; 9] = [
+const AGENT_MARKERS: [&str; 8] = [
     "CLAUDECODE",
     "CODEX_SANDBOX",
     "CODEX_THREAD_ID",
     "CURSOR_AGENT",
     "GEMINI_CLI",
-    "COPILOT_AGENT",
     "CLINE_ACTIVE",
     "OPENCODE",
     "ATODDS_AGENT",

@@ -118,31 +118,44 @@ pub fn align_units(older: &Reading, newer: &Reading) -> String {
     let mut aligned = String::new();
     let mut done = 0;
     for (part, amount) in newer.amounts() {
-        let mut like =
-            older.amounts().map(|(_, it)| it).filter(|it| it.dimension == amount.dimension);
-        let (Some(model), None) = (like.next(), like.next()) else { continue };
-        let Some((size, name)) =
-            model.unit.filter(|_| amount.unit.is_some() && amount.unit != model.unit)
-        else {
-            continue;
-        };
-        let value = if amount.has_value_of(model) { model.value } else { amount.value } / size;
-        let number_start =
-            newer.words.get(part.at + amount.bound_words).map(|word| word.span.start);
-        let ends_in_bound = amount.bound_words == 0 && amount.bound != Bound::Exactly;
-        let is_rate = ["a", "an"].contains(&newer.words[part.at].text.as_str())
-            && part.at > 0
-            && !amount.has_value_of(model);
-        if let Some(start) =
-            number_start.filter(|&start| start >= done && !ends_in_bound && !is_rate)
-            && (value - value.round()).abs() < 1e-9
-            && (1.0..10_000.0).contains(&value)
+        let mut like = older.amounts().filter(|(_, it)| it.dimension == amount.dimension);
+        if let (Some(model), None) = (like.next(), like.next())
+            && let Some(converted) = convert((part, amount), newer, model, older)
         {
-            let name = if value < 1.5 { name.trim_end_matches('s') } else { name };
-            aligned +=
-                &format!("{}{} {name}", Span::new(done, start).of(&newer.text), value.round());
-            done = part.span.end;
+            let number = bare_span(part, amount, newer);
+            aligned += &(Span::new(done, number.start).of(&newer.text) + &converted);
+            done = number.end;
         }
     }
     aligned + &Span::new(done, usize::MAX).of(&newer.text)
+}
+
+/// The amount's words after any leading bound.
+fn bare_span(part: &Part, amount: &Amount, reading: &Reading) -> Span {
+    Span::new(reading.words[part.at + amount.bound_words].span.start, part.span.end)
+}
+
+/// The amount as `model` would spell it, if that differs and is a whole number.
+fn convert(
+    (part, amount): Side,
+    reading: &Reading,
+    model: Side,
+    source: &Reading,
+) -> Option<String> {
+    let ends_in_bound = |it: &Amount| it.bound_words == 0 && it.bound != Bound::Exactly;
+    let equal = amount.has_value_of(model.1);
+    // In "twice a day" the article makes a rate, which is no length of time.
+    let is_rate = ["a", "an"].contains(&reading.words[part.at].text.as_str()) && !equal;
+    if ends_in_bound(amount) || ends_in_bound(model.1) || is_rate {
+        return None;
+    }
+    if amount.dimension == Dimension::MinuteOfDay {
+        return equal.then(|| bare_span(model.0, model.1, source).of(&source.text));
+    }
+    let (size, name) =
+        model.1.unit.filter(|_| amount.unit.is_some() && amount.unit != model.1.unit)?;
+    let value = if equal { model.1.value } else { amount.value } / size;
+    let name = if value < 1.5 { name.trim_end_matches('s') } else { name };
+    ((value - value.round()).abs() < 1e-9 && (1.0..10_000.0).contains(&value))
+        .then(|| format!("{} {name}", value.round()))
 }

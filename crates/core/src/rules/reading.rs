@@ -146,9 +146,13 @@ impl Reading {
         self.words.iter().any(|word| !word.code && wanted.contains(&word.text.as_str()))
     }
 
-    /// The word `back` places before a part, or nothing at the start of the text.
+    /// The word `back` places before a part, not counting "now" and its like.
     pub(super) fn word_before(&self, part: &Part, back: usize) -> &str {
-        part.at.checked_sub(back).map_or("", |at| self.words[at].text.as_str())
+        let before = self.words[..part.at].iter().rev().map(|word| word.text.as_str());
+        before
+            .filter(|word| !["now", "currently", "still"].contains(word))
+            .nth(back - 1)
+            .unwrap_or("")
     }
 
     /// States something as true or required, with no denial or doubt.

@@ -175,6 +175,7 @@ fn the_judge_is_shown_amounts_in_one_unit() {
         aligned("Keep logs for 2 weeks", "Logs go within 14 days"),
         "Logs go within 2 weeks"
     );
+    assert_eq!(aligned("Orders close at 15:00", "Order by 3 pm today"), "Order by 15:00 today");
     assert_eq!(aligned("Keep logs for 2 weeks", "Logs go after 10 days"), "Logs go after 10 days");
 }
 

@@ -216,7 +216,10 @@ fn people_settle() {
     assert_eq!(world.tensions()[0].0, TensionStatus::Open);
 
     ada.retire(ClaimId(1), Some("it was a joke")).unwrap();
-    assert_eq!((world.tensions()[0].0, world.served()), (TensionStatus::Moot, vec!["c-2".into()]));
+    assert_eq!(
+        (world.tensions()[0].0, world.claim(2).status),
+        (TensionStatus::Moot, ClaimStatus::Active)
+    );
 }
 
 #[test]

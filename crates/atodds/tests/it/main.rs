@@ -1,0 +1,14 @@
+//! Runs the real binary, with an environment that the test controls.
+
+#![cfg(unix)]
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod bad_input;
+mod callers;
+mod concurrency;
+mod locations;
+mod main_job;
+mod models;
+mod sandbox;
+mod second_opinion;
+mod terminal;
