@@ -19,7 +19,9 @@ LEAST_SCORE = 0.1
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("adapter", type=Path)
-    parser.add_argument("out", type=Path, help="gets a line for each pair: ?, older and newer, with tabs")
+    parser.add_argument(
+        "out", type=Path, help="gets a line for each pair: ?, older and newer, with tabs"
+    )
     args = parser.parse_args()
     embedder = Embedder()
     pool = [

@@ -71,7 +71,9 @@ def main() -> None:
     texts, theirs = in_pytorch()
     ours = json.loads(run(RELEASE / "examples/judge_speed", stdin=json.dumps(texts)))
     for name, slow, fast in zip(("one pair", "batches of 8"), theirs, ours, strict=True):
-        print(f"{name}: PyTorch {slow * 1e3:.1f} ms, atodds {fast * 1e3:.1f} ms, {slow / fast:.1f}x")
+        print(
+            f"{name}: PyTorch {slow * 1e3:.1f} ms, atodds {fast * 1e3:.1f} ms, {slow / fast:.1f}x"
+        )
     for warm in re.findall(r"median time a row +(.*)", run(RELEASE / "examples/evaluate", *stores)):
         print(f"checked write, warm: median {warm}")
     elapsed, megabytes = cold_writes()

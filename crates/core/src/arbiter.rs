@@ -141,6 +141,8 @@ pub fn protection_from_agents(claim: &Claim) -> Option<&'static str> {
         Some("a person confirmed it")
     } else if claim.status == ClaimStatus::Disputed {
         Some("it is disputed")
+    } else if !claim.notes.is_empty() {
+        Some("a person's ruling rests on it")
     } else if claim.load_bearing {
         Some("it is load-bearing")
     } else if claim.relayed {

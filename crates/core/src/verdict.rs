@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::{
+    limits::NEIGHBOURS_BY_MEANING,
     records::{Check, Evidence},
     rules::{self, Finding, Reading},
 };
@@ -34,11 +35,42 @@ pub struct Opinion {
 }
 
 /// Where a judge's probabilities become verdicts. A threshold above 1 is never reached.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, serde::Deserialize)]
 pub struct Thresholds {
     pub contradiction: f64,
     pub suspect: f64,
     pub duplicate: f64,
+    pub discount: Discount,
+}
+
+/// The neighbours that a write is compared with. A lone pair has the default.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Crowd {
+    pub size: usize,
+    /// The cosine of the nearest.
+    pub nearest: f32,
+}
+
+/// A write meets many neighbours, and most false alarms come from the far ones. These are the
+/// log-odds that a pair loses for each unit of cosine.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, serde::Deserialize)]
+pub struct Discount {
+    /// By which it trails the nearest neighbour.
+    pub behind: f64,
+    /// By which it falls short of being on the same topic.
+    pub distant: f64,
+}
+
+impl Discount {
+    const SAME_TOPIC: f32 = 0.55;
+
+    pub fn apply(self, probability: f64, cosine: f32, crowd: Crowd) -> f64 {
+        let crowded =
+            (crowd.size.saturating_sub(1) as f64 / (NEIGHBOURS_BY_MEANING - 1) as f64).min(1.0);
+        let loss = self.behind * f64::from((crowd.nearest - cosine).max(0.0))
+            + self.distant * crowded * f64::from((Self::SAME_TOPIC - cosine).max(0.0));
+        probability / (probability + (1.0 - probability) * loss.exp())
+    }
 }
 
 impl Comparison {

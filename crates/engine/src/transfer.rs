@@ -75,7 +75,7 @@ impl Session<'_> {
         let mut counted = Transferred::NOTHING;
         lines.iter().for_each(|line| counted.count(line));
         let end = Line::End { lines: lines.len() };
-        let write = || {
+        let mut write = || {
             writeln!(
                 out,
                 "{}",
@@ -87,7 +87,7 @@ impl Session<'_> {
                 .try_for_each(|line| writeln!(out, "{}", serde_json::to_string(line)?))?;
             out.flush().map(|()| counted)
         };
-        Ok({ write }())
+        Ok(write())
     }
 }
 

@@ -47,7 +47,7 @@ pub fn fetch(
         file.name
     );
     let agent = http::config()
-        .timeout_recv_response(Some(PIECE_TIMEOUT))
+        .timeout_recv_response(Some(files.patience))
         .timeout_recv_body(Some(PIECE_TIMEOUT))
         .build()
         .new_agent();

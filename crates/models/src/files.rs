@@ -4,7 +4,7 @@ use std::{
     env, fs,
     io::Read,
     path::{Path, PathBuf},
-    time::UNIX_EPOCH,
+    time::{Duration, UNIX_EPOCH},
 };
 
 use sha2::{Digest, Sha256};
@@ -47,6 +47,8 @@ pub struct ModelFiles {
     pub endpoint: String,
     pub hub_token: Option<String>,
     pub offline: bool,
+    /// How long the hub may take to start answering.
+    pub patience: Duration,
 }
 
 impl ModelFiles {
@@ -69,6 +71,12 @@ impl ModelFiles {
             own_cache: path("ATODDS_CACHE").unwrap_or_else(|| cache.join("atodds")),
             endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
             hub_token: text("HF_TOKEN"),
+            patience: Duration::from_secs(
+                text("HF_HUB_DOWNLOAD_TIMEOUT")
+                    .and_then(|it| it.parse::<u16>().ok())
+                    .unwrap_or(30)
+                    .into(),
+            ),
             offline: is_on("ATODDS_OFFLINE")
                 || is_on("HF_HUB_OFFLINE")
                 || is_on("TRANSFORMERS_OFFLINE"),

@@ -67,8 +67,10 @@ pub fn full(view: &ClaimView) -> String {
             .iter()
             .map(|source| format!(", from {}", quoted(source)))
             .collect::<String>();
+        let wording =
+            said.wording.iter().map(|words| format!(", as {}", quoted(words))).collect::<String>();
         details.push(format!(
-            "said {} by {}{source}",
+            "said {} by {}{source}{wording}",
             super::count(said.times as usize, "time"),
             who(&said.by)
         ));

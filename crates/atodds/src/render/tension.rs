@@ -1,5 +1,5 @@
 use atodds_core::{
-    records::{Evidence, Proposal, Resolution, Rule, TensionStatus},
+    records::{Evidence, Hold, Proposal, Resolution, Rule, TensionStatus},
     text::{one_line, quoted},
 };
 use atodds_engine::views::{ClaimView, SuspectPage, SuspectView, TensionPage, TensionView};
@@ -50,6 +50,12 @@ pub fn brief(view: &TensionView) -> String {
         faint(rule(tension.rule)),
         sides(&view.claim_a, &view.claim_b, &tension.evidence),
     );
+    if let Some(Hold { claim, by }) = tension.hold.filter(|_| tension.status == TensionStatus::Moot)
+    {
+        text += &format!(
+            "  {claim} stays held by the successor {by}. A person can have it decided afresh: atodds confirm {claim}\n"
+        );
+    }
     if let Some((id, earlier)) = tension.relapse_of.zip(view.earlier_ruling.as_ref()) {
         text += &ruling(&format!("Already settled in {id}"), earlier);
     }

@@ -4,7 +4,7 @@ mod ranking;
 mod render;
 mod tokens;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub use ranking::Relevance;
 pub use render::{is_own_output, tension_line};
@@ -87,7 +87,7 @@ fn entry(id: impl ToString, tier: Tier, text: String) -> Entry {
 /// Takes whole claims, best first, while they fit.
 fn fit(request: &Request) -> Vec<Entry> {
     let tier = |claim: &Claim| claim.tier(request.now, request.settings);
-    let by_id: std::collections::HashMap<ClaimId, &Claim> =
+    let by_id: HashMap<ClaimId, &Claim> =
         request.candidates.iter().map(|it| (it.claim.id, it.claim)).collect();
     // The same whatever agents have written, so that they cannot use it to crowd a claim out.
     let mut left = request.budget.saturating_sub(render::footer_tokens());
@@ -106,8 +106,10 @@ fn fit(request: &Request) -> Vec<Entry> {
         let partners = ordered.filter_map(|note| by_id.get(&note.other).copied());
         let group: Vec<&Claim> =
             [claim].into_iter().chain(partners).filter(|it| !taken.contains(&it.id)).collect();
-        let lines: Vec<Entry> =
-            group.iter().map(|it| entry(it.id, tier(it), render::claim_line(it))).collect();
+        let lines: Vec<Entry> = group
+            .iter()
+            .map(|it| entry(it.id, tier(it), render::claim_line(it, |id| by_id.contains_key(&id))))
+            .collect();
         let new_headings: HashSet<&str> = lines
             .iter()
             .map(|it| render::heading(it.tier))

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Entry, estimate_tokens};
 use crate::{
-    records::{Claim, Kind, Layer, Standing, Tension, Tier},
+    records::{Claim, ClaimId, Kind, Layer, Standing, Tension, Tier},
     text::{one_line, quoted},
 };
 
@@ -52,7 +52,7 @@ pub fn tension_line(tension: &Tension, a: &Claim, b: &Claim) -> String {
     )
 }
 
-pub(super) fn claim_line(claim: &Claim) -> String {
+pub(super) fn claim_line(claim: &Claim, is_active: impl Fn(ClaimId) -> bool) -> String {
     let mut marks = vec![match (claim.is_confirmed(), claim.relayed) {
         (true, _) => "confirmed",
         (false, true) => "relayed",
@@ -65,6 +65,7 @@ pub(super) fn claim_line(claim: &Claim) -> String {
         let (tension, other, reason) = (note.tension, note.other, disarm(&quoted(&note.reason)));
         let _ = match note.standing {
             Standing::Upheld | Standing::Merged => write!(line, "; settled in {tension}: {reason}"),
+            _ if !is_active(other) => Ok(()),
             Standing::Precedes => write!(line, "; overrides {other} where they meet: {reason}"),
             Standing::Yields => write!(line, "; gives way to {other} where they meet"),
             Standing::Coexists => write!(line, "; stands beside {other}: {reason}"),

@@ -36,7 +36,7 @@ fn run_tokens(run: &[u8]) -> usize {
         // One space rides on the next word.
         Some(Class::Space) => run.len() / 2,
         Some(Class::Lower) if is_function_word(&run_text.to_ascii_lowercase()) => 1,
-        Some(Class::Lower) if run.len() <= 14 => run.len().div_ceil(3),
+        Some(Class::Lower) if run.len() <= 12 => run.len().div_ceil(3),
         Some(Class::Lower | Class::Upper) => (run.len() * 2).div_ceil(3),
         Some(Class::Digit) => run.len().div_ceil(3) + 1,
         Some(Class::Other) => run_text.chars().map(|c| c.len_utf8().saturating_sub(1).max(1)).sum(),

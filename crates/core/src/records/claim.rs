@@ -94,6 +94,8 @@ pub struct Usage {
 pub struct Attribution {
     pub by: By,
     pub source: Option<String>,
+    /// The words that were used, if they were a paraphrase. They are kept, and never served.
+    pub wording: Option<String>,
     pub relayed: bool,
     pub last_at: Timestamp,
     pub times: u32,
@@ -131,7 +133,8 @@ impl Claim {
     /// Repeats from one actor and source are counted, so a looping agent grows nothing.
     pub fn attribute(&mut self, new: Attribution) {
         let same = |old: &&mut Attribution| {
-            (&old.by, &old.source, old.relayed) == (&new.by, &new.source, new.relayed)
+            (&old.by, &old.source, &old.wording, old.relayed)
+                == (&new.by, &new.source, &new.wording, new.relayed)
         };
         match self.sources.iter_mut().find(same) {
             Some(old) => {
@@ -146,8 +149,12 @@ impl Claim {
     pub fn absorb(&mut self, other: &Self) {
         self.load_bearing |= other.load_bearing;
         other.sources.iter().for_each(|source| self.attribute(source.clone()));
+        self.add_tags(&other.tags);
+    }
+
+    pub fn add_tags(&mut self, tags: &[String]) {
         let new_tags: Vec<_> =
-            other.tags.iter().filter(|tag| !self.tags.contains(tag)).cloned().collect();
+            tags.iter().filter(|tag| !self.tags.contains(tag)).cloned().collect();
         self.tags.extend(new_tags);
     }
 

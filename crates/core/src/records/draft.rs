@@ -86,7 +86,7 @@ impl Draft {
                 self.layer = Some(typed::<String>(name, value, "text")?.parse().map_err(named)?);
             }
             "strength" | "importance" | "priority" => {
-                let number = typed(name, value, "a number")?;
+                let number = number(name, value)?;
                 let strength = match key {
                     "priority" => strength_from_priority(number)?,
                     _ => strength_from_importance(key, number)?,
@@ -100,7 +100,7 @@ impl Draft {
             "scope" => self.scope = typed(name, value, r#"{"paths": [...], "when": "..."}"#)?,
             "paths" => self.scope.paths = typed(name, value, "a list of texts")?,
             "when" => self.scope.when = typed(name, value, "text")?,
-            "confidence" => self.confidence = typed(name, value, "a number")?,
+            "confidence" => self.confidence = Some(number(name, value)?),
             "loadbearing" => self.load_bearing = typed(name, value, "true or false")?,
             "source" => self.source = typed(name, value, "text")?,
             "relayed" => self.relayed = typed(name, value, "true or false")?,
@@ -138,16 +138,50 @@ impl Draft {
 
     pub fn attribution(&self, by: &By, now: Timestamp) -> Attribution {
         let source = self.source.clone();
-        Attribution { by: by.clone(), source, relayed: self.relayed, last_at: now, times: 1 }
+        Attribution {
+            by: by.clone(),
+            source,
+            wording: None,
+            relayed: self.relayed,
+            last_at: now,
+            times: 1,
+        }
     }
 
-    /// Whether it asks for anything that `claim` lacks, so that merging would lose it.
-    pub fn amends(&self, claim: &Claim) -> bool {
-        self.kind.is_some_and(|kind| kind != claim.kind)
-            || self.layer.is_some_and(|layer| layer != claim.layer)
-            || self.strength.is_some_and(|strength| strength != claim.strength)
-            || (self.load_bearing && !claim.load_bearing)
-            || self.tags.iter().any(|tag| !claim.tags.contains(tag))
+    /// Gives `claim` what this draft asks for. Returns each field that changed, from and to.
+    pub fn amend(&self, claim: &mut Claim) -> Vec<(&'static str, String, String)> {
+        let describe = |claim: &Claim| {
+            [
+                ("kind", claim.kind.to_string()),
+                ("layer", claim.layer.to_string()),
+                ("strength", claim.strength.to_string()),
+                ("loadBearing", claim.load_bearing.to_string()),
+                ("tags", claim.tags.len().to_string()),
+            ]
+        };
+        let before = describe(claim);
+        claim.kind = self.kind.unwrap_or(claim.kind);
+        claim.layer = self.layer.unwrap_or(claim.layer);
+        claim.strength = self.strength.unwrap_or(claim.strength);
+        claim.load_bearing |= self.load_bearing;
+        claim.add_tags(&self.tags);
+        let changes = before.into_iter().zip(describe(claim)).filter(|(from, to)| from != to);
+        changes.map(|((field, from), (_, to))| (field, from, to)).collect()
+    }
+
+    /// As the successor of `old`, whose fields it keeps unless it gives its own.
+    #[must_use]
+    pub fn succeeding(&self, old: &Claim, confirmed: bool) -> Self {
+        Self {
+            // What replaces a question is its answer.
+            kind: self.kind.or((old.kind != Kind::Question).then_some(old.kind)),
+            layer: self.layer.or(confirmed.then_some(old.layer)),
+            strength: self.strength.or(Some(old.strength)),
+            scope: if self.scope.is_empty() { &old.scope } else { &self.scope }.clone(),
+            load_bearing: self.load_bearing || old.load_bearing,
+            tags: if self.tags.is_empty() { &old.tags } else { &self.tags }.clone(),
+            ..self.clone()
+        }
     }
 
     pub fn to_claim(&self, id: ClaimId, by: &By, confirmed: bool, now: Timestamp) -> Claim {
@@ -177,6 +211,12 @@ impl Draft {
             usage: Usage::default(),
         }
     }
+}
+
+/// Many tools write their numbers in quotes.
+fn number(name: &str, value: Value) -> Result<f64, Invalid> {
+    let quoted = value.as_str().and_then(|text| text.trim().parse().ok());
+    quoted.map_or_else(|| typed(name, value, "a number"), Ok)
 }
 
 fn typed<T: DeserializeOwned>(name: &str, value: Value, expected: &str) -> Result<T, Invalid> {

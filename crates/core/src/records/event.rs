@@ -5,6 +5,7 @@ use super::{By, ClaimId, TensionId, Timestamp};
 named_enum!(EventKind {
     ClaimAsserted = "claim_asserted",
     ClaimRepeated = "claim_repeated",
+    ClaimAmended = "claim_amended",
     ClaimConfirmed = "claim_confirmed",
     ClaimStatusChanged = "claim_status_changed",
     ClaimPurged = "claim_purged",

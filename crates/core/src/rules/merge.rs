@@ -4,7 +4,7 @@ use super::{
     announces_change,
     reading::{Force, Part, Reading},
 };
-use crate::text::{normalise, stem};
+use crate::text::{is_case_sensitive, normalise, stem};
 
 const DENIALS: [&str; 12] = [
     "not",
@@ -33,10 +33,14 @@ pub fn say_the_same(a: &Reading, b: &Reading) -> bool {
             !in_amount(word.span.start)
                 && (!ARTICLES.contains(&word.text.as_str()) || is_part(word.span.start))
         });
-        kept.map(|word| word.text.clone()).collect::<Vec<_>>()
+        kept.map(|word| if word.text == "never" { "not".into() } else { word.text.clone() })
+            .collect::<Vec<_>>()
     };
     normalise(&a.text) == normalise(&b.text)
-        || (a.has_same_proposition(b) && wording(a) == wording(b))
+        || (a.has_same_proposition(b)
+            && wording(a) == wording(b)
+            && keeps_spelling(a, b)
+            && keeps_spelling(b, a))
 }
 
 /// What a paraphrase that the judge proposes must still pass.
@@ -69,5 +73,20 @@ fn keeps_details(from: &Reading, to: &Reading) -> bool {
         let Some(name) = part.stem().filter(|_| identifies) else { return true };
         to.stems().any(|it| it == name || stem(it) == stem(name))
     };
-    from.parts.iter().all(|part| has_amount(part) && has_name(part))
+    from.parts.iter().all(|part| has_amount(part) && has_name(part)) && keeps_spelling(from, to)
+}
+
+/// `-d` is not `-D`, and 1.20 or 02134 may be a version or a code rather than a number.
+fn keeps_spelling(from: &Reading, to: &Reading) -> bool {
+    let is_padded = |token: &str| {
+        let is_number = token.len() > 1 && token.chars().all(|c| c.is_ascii_digit() || c == '.');
+        is_number && if token.contains('.') { token.ends_with('0') } else { token.starts_with('0') }
+    };
+    let mut tokens = from
+        .text
+        .split_whitespace()
+        .map(|token| token.trim_matches(|c: char| !c.is_alphanumeric() && c != '-'));
+    tokens.all(|token| {
+        !(is_case_sensitive(token) || is_padded(token)) || token == "-" || to.text.contains(token)
+    })
 }

@@ -98,8 +98,7 @@ fn is_the_value(reading: &Reading, part: &Part, amount: &Amount) -> bool {
                     && reading.amounts().count() == 1)
         }
         Dimension::Version(_) => {
-            after.is_empty()
-                && (after_copula || reading.has_word(&["use", "uses", "runs", "run", "requires"]))
+            after.is_empty() && (after_copula || reading.has_word(&["use", "uses", "requires"]))
         }
         Dimension::Count => {
             let counts_a_noun = after.first().is_some_and(|noun| {
@@ -107,7 +106,8 @@ fn is_the_value(reading: &Reading, part: &Part, amount: &Amount) -> bool {
             });
             COPULAS.contains(&before(1))
                 || direction(amount.bound).is_some()
-                || (counts_a_noun && part.at > 1)
+                || (counts_a_noun
+                    && (part.at > 1 || ["use", "keep", "require", "allow"].contains(&before(1))))
         }
         _ => !["the", "a", "an", "all"].contains(&before(1)) || after.len() <= 1,
     }

@@ -7,7 +7,9 @@ mod words;
 pub use escape::{excerpt, is_invisible, one_line, quoted};
 pub use passages::{passages, sentences};
 use serde::{Deserialize, Serialize};
-pub use words::{Word, is_function_word, normalise, stem, terms, words};
+pub use words::{
+    Word, is_case_sensitive, is_function_word, normalise, speaks_of_self, stem, terms, words,
+};
 
 /// A stretch of text, counted in Unicode code points. The end is exclusive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -70,16 +70,32 @@ fn straighten(c: char) -> char {
     }
 }
 
-/// Equal for texts that differ only in spacing, quote style, a closing full stop, or case
-/// outside inline code.
+/// A flag or a camel-case name, which means something else in another case.
+pub fn is_case_sensitive(token: &str) -> bool {
+    let token = token.trim_start_matches(['(', '"', '\'']);
+    token.starts_with('-')
+        || (token.starts_with(char::is_lowercase) && token.contains(char::is_uppercase))
+}
+
+/// Equal for texts that differ only in spacing, quote style, a closing full stop, or the case
+/// of ordinary words.
 pub fn normalise(text: &str) -> String {
     let composed: String = text.nfc().map(straighten).filter(|&c| !is_invisible(c)).collect();
-    let parts = composed.split('`').enumerate();
-    let cased: Vec<String> = parts
-        .map(|(at, part)| if at % 2 == 0 { part.to_lowercase() } else { part.into() })
-        .collect();
-    let spaced = cased.join("`").split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut in_code = false;
+    let fold = |token: &str| {
+        let keeps_case = in_code || token.contains('`') || is_case_sensitive(token);
+        in_code ^= token.matches('`').count() % 2 == 1;
+        if keeps_case { token.to_owned() } else { token.to_lowercase() }
+    };
+    let spaced = composed.split_whitespace().map(fold).collect::<Vec<_>>().join(" ");
     spaced.strip_suffix(['.', '!', '。']).unwrap_or(&spaced).to_owned()
+}
+
+/// Whether the text is about whoever says it.
+pub fn speaks_of_self(text: &str) -> bool {
+    let is_first_person =
+        |word: &Word| ["i", "my", "me"].contains(&word.text.split('\'').next().unwrap_or_default());
+    words(text).iter().any(is_first_person)
 }
 
 pub fn stem(word: &str) -> String {

@@ -56,6 +56,7 @@ fn quantities() {
     let amounts = |a, b, marked| clash(a, b, Check::Quantity, marked);
     amounts("The timeout is 30 s", "The timeout is 60 s", ["30 s", "60 s"]);
     amounts("Logs are kept for two weeks", "Logs are kept for 30 days", ["two weeks", "30 days"]);
+    amounts("Use 2 spaces", "Use 4 spaces", ["2", "4"]);
     amounts("The fee is $1,200", "The fee is $1.5k", ["$1,200", "$1.5k"]);
     amounts("A merge needs 2 approvals", "A merge needs three approvals", ["2", "three"]);
     amounts("Uploads are at most 5 MB", "Uploads are 1 GB", ["at most 5 MB", "1 GB"]);
@@ -101,6 +102,7 @@ fn look_alikes_raise_nothing() {
         ("Room 4 has a projector", "Room 5 has a projector"),
         ("Rack 1 is in Oslo", "Rack 2 is in Oslo"),
         ("We support Python 3.11", "We support Python 3.12"),
+        ("The app runs on iOS 17", "The app runs on iOS 18"),
         ("We use Node 20", "We use Node 20.11"),
         ("The 16 GB laptops are retired", "The 32 GB laptops are retired"),
         ("The read timeout is 30 s", "The write timeout is 60 s"),
@@ -129,6 +131,7 @@ fn known_misses_are_left_to_the_judge() {
 fn sameness_is_strict() {
     for (a, b) in [
         ("We deploy on Fridays.", "we  deploy on fridays"),
+        ("We never rebase", "We do not rebase"),
         ("Don't skip the linter", "Do not skip linter"),
         ("Sessions last 1 hour", "Sessions last 60 minutes"),
     ] {
@@ -138,6 +141,10 @@ fn sameness_is_strict() {
         ("Ada reports to Mia", "Mia reports to Ada"),
         ("You may rebase", "You must rebase"),
         ("Run `git branch -d`", "Run `git branch -D`"),
+        ("Run git branch -d", "Run git branch -D"),
+        ("The key is userId", "The key is userID"),
+        ("The version is 1.20", "The version is 1.2"),
+        ("The zip is 02134", "The zip is 2134"),
         ("We write C", "We write C++"),
         ("Склад открыт", "Отчёт готов"),
         ("👍", "👎"),

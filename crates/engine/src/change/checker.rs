@@ -6,7 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use atodds_core::{records::Claim, verdict::Comparison};
+use atodds_core::{
+    records::Claim,
+    verdict::{Comparison, Crowd},
+};
 
 use crate::{
     Result,
@@ -77,12 +80,12 @@ impl<'a> Checker<'a> {
     }
 
     /// A deferred pair reads as compatible, in a try that is then rolled back.
-    pub fn compare(&self, older: Arc<Subject>, newer: Arc<Subject>) -> Compared {
+    pub fn compare(&self, older: Arc<Subject>, newer: Arc<Subject>, crowd: Crowd) -> Compared {
         let key = (older.text.clone(), newer.text.clone());
         if let Some(known) = self.verdicts.borrow().get(&key) {
             return known.clone();
         }
-        let plan = Plan::new(older, newer);
+        let plan = Plan::new(older, newer, crowd);
         if plan.needs_judge() && self.deferring.get() {
             self.deferred.borrow_mut().insert(key, plan);
             return Compared { comparison: Comparison::COMPATIBLE, skipped_checks: Vec::new() };

@@ -68,8 +68,8 @@ impl Change<'_> {
             .find(|it| it.status == TensionStatus::Open);
         if let Some(tension) = open {
             return Err(Error::wrong_state(format!(
-                "{id} is disputed in {}, so it cannot be confirmed",
-                tension.id
+                "{id} is {} while {} is open, so it cannot be confirmed",
+                claim.status, tension.id
             ))
             .hint(format!("settle it with `atodds resolve {}`", tension.id)));
         }

@@ -2,6 +2,8 @@
 
 use atodds_core::{
     records::{Check, Claim, ClaimId, Evidence, Kind, Pair, Standing, TensionId},
+    rules,
+    text::speaks_of_self,
     verdict::Verdict,
 };
 
@@ -57,17 +59,19 @@ impl Change<'_> {
         let mut skipped = subject.skipped.clone();
         // Losers of rulings that this claim does not contradict, and how like them it is.
         let mut losers = Vec::new();
+        let mut others = Vec::new();
         for other in neighbours::find(self.tx, self.checker.model().as_deref(), &subject, claim.id)?
         {
-            if !claim.scope.can_meet(&other.scope) {
-                continue;
+            if claim.scope.can_meet(&other.scope) && !are_about_two_speakers(claim, &other) {
+                others.push((self.checker.subject(self.tx, &other)?, other));
             }
-            let (this, that) = (subject.clone(), self.checker.subject(self.tx, &other)?);
-            let compared = if other.id < claim.id {
-                self.checker.compare(that, this)
-            } else {
-                self.checker.compare(this, that)
-            };
+        }
+        let standing = others.iter().filter(|(_, other)| other.status.is_standing());
+        let crowd = subject.among(standing.map(|(subject, _)| &**subject));
+        for (that, other) in others {
+            let (older, newer) =
+                if other.id < claim.id { (that, subject.clone()) } else { (subject.clone(), that) };
+            let compared = self.checker.compare(older, newer, crowd);
             add_skipped(&mut skipped, compared.skipped_checks);
             let verdict = compared.comparison.verdict;
             let asserts = claim.kind != Kind::Question && other.kind != Kind::Question;
@@ -95,10 +99,9 @@ impl Change<'_> {
         for (loser, verdict) in losers {
             self.find_relapse(claim, &loser, verdict, &mut found)?;
         }
-        for other in
-            found.clashes.iter().chain(&found.suspects).map(|it| it.with).collect::<Vec<_>>()
-        {
-            if self.exempt.contains(&Pair::new(claim.id, other)) || self.explains(claim, other)? {
+        for Clash { with: other, evidence, .. } in [&found.clashes[..], &found.suspects].concat() {
+            let qualifies = !rules::is_proof(evidence.check) && self.explains(claim, other)?;
+            if qualifies || self.exempt.contains(&Pair::new(claim.id, other)) {
                 found.forget(other);
             }
         }
@@ -138,7 +141,7 @@ impl Change<'_> {
         Ok(())
     }
 
-    /// A pattern qualifies the claims of its own ruling, so it cannot be in tension with them.
+    /// A pattern qualifies the claims of its own ruling, so only a flat denial of one counts.
     fn explains(&self, claim: &Claim, other: ClaimId) -> Result<bool> {
         let other = self.tx.claim(other)?;
         for (pattern, subject) in [(claim, &other), (&other, claim)] {
@@ -154,4 +157,14 @@ impl Change<'_> {
         }
         Ok(false)
     }
+}
+
+/// One person's "I" is not another's.
+fn are_about_two_speakers(a: &Claim, b: &Claim) -> bool {
+    let (one, other) = (&a.asserted_by, &b.asserted_by);
+    one.is_human()
+        && other.is_human()
+        && one != other
+        && speaks_of_self(&a.text)
+        && speaks_of_self(&b.text)
 }

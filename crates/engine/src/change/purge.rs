@@ -99,11 +99,14 @@ impl Change<'_> {
         }
         let mut still_quoted_by = Vec::new();
         for mut claim in self.tx.claims(None)? {
-            let before = claim.notes.clone();
+            let before = claim.clone();
+            for attribution in &mut claim.sources {
+                attribution.wording.take_if(|wording| quote.is_in(wording));
+            }
             for note in &mut claim.notes {
                 quote.erase(&mut note.reason, concerned.contains(&note.tension));
             }
-            if claim.notes != before {
+            if claim != before {
                 self.tx.update_claim(&claim)?;
             }
             let mut own_words = claim
@@ -121,7 +124,9 @@ impl Change<'_> {
 }
 
 fn tombstone(mut claim: Claim) -> Claim {
-    claim.sources.iter_mut().for_each(|attribution| attribution.source = None);
+    for attribution in &mut claim.sources {
+        (attribution.source, attribution.wording) = (None, None);
+    }
     Claim {
         text: PURGED.into(),
         tags: Vec::new(),

@@ -5,8 +5,8 @@ use atodds_core::{
     context::is_own_output,
     limits,
     records::{
-        About, Check, Claim, ClaimId, ClaimStatus, Draft, EventKind, Evidence, Layer, Outcome,
-        Pair, Proposal, Tension, TensionStatus,
+        About, Attribution, Check, Claim, ClaimId, ClaimStatus, Draft, EventKind, Evidence, Layer,
+        Outcome, Pair, Proposal, Tension, TensionStatus,
     },
     secrets,
 };
@@ -91,9 +91,9 @@ pub(super) fn rejection(draft: &Draft) -> Option<String> {
 }
 
 /// Where a text ended up.
-pub(super) struct Admitted {
-    pub claim: ClaimId,
-    pub merged: bool,
+struct Admitted {
+    claim: ClaimId,
+    merged: bool,
 }
 
 impl Change<'_> {
@@ -129,11 +129,14 @@ impl Change<'_> {
         ))
     }
 
-    pub(super) fn admit(&mut self, draft: &Draft, confirmed: bool) -> Result<Admitted> {
+    fn admit(&mut self, given: &Draft, confirmed: bool) -> Result<Admitted> {
+        let old = given.supersedes.map(|id| self.tx.claim(id)).transpose()?;
+        let draft =
+            &old.as_ref().map_or_else(|| given.clone(), |old| given.succeeding(old, confirmed));
         let mut claim = self.next_claim(draft, confirmed)?;
         let mut found = self.inspect(&claim)?;
         let mut replaced: Vec<ClaimId> =
-            self.replacement(draft, confirmed, &mut found)?.into_iter().collect();
+            self.replacement(old, confirmed, &mut found)?.into_iter().collect();
 
         if let Some(twin) = self.twin(&found)? {
             let tensions = self.tx.tensions_of(twin.id)?;
@@ -145,10 +148,8 @@ impl Change<'_> {
             let is_bound = tensions
                 .iter()
                 .any(|it| it.status == TensionStatus::Open || it.status.is_settled());
-            let improves =
-                twin.confirmed_by.as_ref().is_none_or(|by| *by == self.by && draft.amends(&twin));
-            if !(confirmed && improves && !is_bound) {
-                return self.merge(twin, draft, confirmed, &replaced);
+            if !confirmed || twin.is_confirmed() || is_bound {
+                return self.merge(twin, given, confirmed, &replaced);
             }
             inherit(&mut claim, &twin, draft);
             for tension in tensions.into_iter().filter(|it| it.status == TensionStatus::Noted) {
@@ -196,12 +197,12 @@ impl Change<'_> {
     /// The claim that `supersedes` may end. Naming another person's makes a clash instead.
     fn replacement(
         &self,
-        draft: &Draft,
+        old: Option<Claim>,
         confirmed: bool,
         found: &mut Inspection,
     ) -> Result<Option<ClaimId>> {
-        let Some(id) = draft.supersedes else { return Ok(None) };
-        let old = self.tx.claim(id)?;
+        let Some(old) = old else { return Ok(None) };
+        let id = old.id;
         require_live(&old)?;
         if let Some(protection) = arbiter::protection_from_agents(&old).filter(|_| !confirmed) {
             return Err(Error::forbidden(format!(
@@ -209,9 +210,17 @@ impl Change<'_> {
             ))
             .hint("write the claim without `supersedes`, and any conflict is put to a person"));
         }
-        if old.confirmed_by.as_ref().is_some_and(|by| *by != self.by) && old.status.is_standing() {
-            found.duplicates.clear();
-            found.add_clash(Clash::new(id, Evidence::certain(Check::Supersedes)));
+        if let Some(other) = old.confirmed_by.as_ref().filter(|by| **by != self.by) {
+            if !old.status.is_standing() {
+                return Err(Error::forbidden(format!(
+                    "{id} is `{}`'s, and is not served as it is",
+                    other.name
+                ))
+                .hint("write the claim without `supersedes`"));
+            }
+            if found.duplicates.iter().all(|(twin, _)| twin.id != id) {
+                found.add_clash(Clash::new(id, Evidence::certain(Check::Supersedes)));
+            }
             return Ok(None);
         }
         found.forget(id);
@@ -226,7 +235,11 @@ impl Change<'_> {
         });
         for (twin, same_words) in ranked {
             let mut nothing_new = true;
-            for clash in found.clashes.iter().filter(|_| !same_words) {
+            for clash in found
+                .clashes
+                .iter()
+                .filter(|it| !same_words || it.evidence.check == Check::Supersedes)
+            {
                 nothing_new &= self.tx.tension_between(Pair::new(twin.id, clash.with))?.is_some();
             }
             if nothing_new {
@@ -243,9 +256,18 @@ impl Change<'_> {
         confirmed: bool,
         replaced: &[ClaimId],
     ) -> Result<Admitted> {
-        twin.attribute(draft.attribution(&self.by, self.now));
-        self.tx.update_claim(&twin)?;
+        let wording = (draft.text.trim() != twin.text).then(|| draft.text.trim().to_owned());
+        twin.attribute(Attribution { wording, ..draft.attribution(&self.by, self.now) });
         self.log(EventKind::ClaimRepeated, About::claim(twin.id))?;
+        for (field, from, to) in if confirmed { draft.amend(&mut twin) } else { Vec::new() } {
+            self.note_change(twin.id, format!("{field} {from}"), format!("{field} {to}"));
+            let event = self.log(
+                EventKind::ClaimAmended,
+                About::claim(twin.id).detail(field).moving(Some(from), to),
+            )?;
+            self.tell(event, &[twin.id], false)?;
+        }
+        self.tx.update_claim(&twin)?;
         let tensions = self.tx.tensions_of(twin.id)?;
         let held_by_another = |it: &Tension| {
             it.hold.is_some_and(|hold| hold.claim == twin.id && !replaced.contains(&hold.by))

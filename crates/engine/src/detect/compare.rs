@@ -6,7 +6,7 @@ use atodds_core::{
     records::{Check, Evidence},
     rules::{self, Finding},
     text::normalise,
-    verdict::{self, Comparison, Opinion, Thresholds, Verdict},
+    verdict::{self, Comparison, Crowd, Opinion, Thresholds, Verdict},
 };
 use atodds_models::Answer;
 use serde::Serialize;
@@ -35,6 +35,7 @@ pub struct Plan {
     pub older: Arc<Subject>,
     pub newer: Arc<Subject>,
     pairings: Vec<Pairing>,
+    crowd: Crowd,
 }
 
 struct Pairing {
@@ -45,7 +46,7 @@ struct Pairing {
 }
 
 impl Plan {
-    pub fn new(older: Arc<Subject>, newer: Arc<Subject>) -> Self {
+    pub fn new(older: Arc<Subject>, newer: Arc<Subject>, crowd: Crowd) -> Self {
         let pairing = |(i, j): (usize, usize)| {
             let (a, b) = (&older.passages[i], &newer.passages[j]);
             let finding = rules::compare(&a.reading, &b.reading);
@@ -60,7 +61,7 @@ impl Plan {
         } else {
             counterparts(&older.passages, &newer.passages).into_iter().map(pairing).collect()
         };
-        Self { older, newer, pairings }
+        Self { older, newer, pairings, crowd }
     }
 
     pub fn needs_judge(&self) -> bool {
@@ -74,7 +75,14 @@ impl Plan {
     fn conclude(&self, opinions: &mut impl Iterator<Item = (Opinion, Thresholds)>) -> Comparison {
         let compare = |pairing: &Pairing| {
             let (a, b) = self.passages(pairing);
-            let opinion = if pairing.for_judge { opinions.next() } else { None };
+            let mut opinion = if pairing.for_judge { opinions.next() } else { None };
+            if let (Some((opinion, at)), Finding::Unknown) = (&mut opinion, &pairing.finding) {
+                opinion.contradiction = at.discount.apply(
+                    opinion.contradiction,
+                    cosine(&a.vector, &b.vector),
+                    self.crowd,
+                );
+            }
             let mut comparison =
                 verdict::combine(&a.reading, &b.reading, pairing.finding.clone(), opinion);
             if let Some(evidence) = &mut comparison.evidence {
@@ -132,7 +140,11 @@ fn counterparts(older: &[Passage], newer: &[Passage]) -> BTreeSet<(usize, usize)
 
 impl Detector {
     pub fn compare(&self, older: &str, newer: &str) -> Compared {
-        let plan = Plan::new(Arc::new(self.subject(older)), Arc::new(self.subject(newer)));
+        let plan = Plan::new(
+            Arc::new(self.subject(older)),
+            Arc::new(self.subject(newer)),
+            Crowd::default(),
+        );
         self.carry_out_one(&plan)
     }
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use atodds_core::{
     rules::Reading,
     text::{Span, passages, terms},
+    verdict::Crowd,
 };
 
 use super::{Detector, SkippedCheck, Step};
@@ -32,6 +33,18 @@ pub(super) struct Passage {
 impl Subject {
     pub fn vectors(&self) -> Vec<Vec<f32>> {
         self.passages.iter().map(|it| it.vector.clone()).filter(|it| !it.is_empty()).collect()
+    }
+
+    /// Its neighbours as a crowd. Each sentence of a long text has a nearest of its own.
+    pub fn among<'a>(&self, neighbours: impl Iterator<Item = &'a Subject>) -> Crowd {
+        let closeness = |other: &Subject| match (&self.passages[..], &other.passages[..]) {
+            ([own], [other]) => cosine(&own.vector, &other.vector),
+            _ => 0.0,
+        };
+        neighbours.fold(Crowd::default(), |crowd, other| Crowd {
+            size: crowd.size + 1,
+            nearest: crowd.nearest.max(closeness(other)),
+        })
     }
 
     /// Each passage's text and, where it means something, its vector.

@@ -1,6 +1,8 @@
 //! One claim a line, with or without bullets.
 
-use super::Rows;
+use atodds_core::text::words;
+
+use super::{Rows, is_fence};
 use crate::Result;
 
 /// The text after a bullet or a number, if the line has one.
@@ -16,6 +18,15 @@ fn item(line: &str) -> Option<&str> {
     Some(["[ ] ", "[x] ", "[X] "].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest))
 }
 
+/// Whether a heading makes its bullets things not to do.
+fn forbids(heading: &str) -> bool {
+    const BANS: [&str; 9] =
+        ["never", "not", "don't", "don'ts", "avoid", "forbidden", "prohibited", "anti", "❌"];
+    let words = words(heading);
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.text.as_str()));
+    has(&BANS) && !has(&["and", "&", "/", "vs"])
+}
+
 pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
     let mut lines = (1..).zip(text.lines()).peekable();
     let mut lead_in = None;
@@ -24,12 +35,22 @@ pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
         if trimmed.chars().all(|c| "-=*_ ".contains(c)) {
             continue;
         }
-        if trimmed.starts_with('#') && trimmed.trim_start_matches('#').starts_with(' ') {
-            rows.skip(number, "a heading");
-            lead_in = None;
+        if is_fence(line) {
+            rows.skip(number, "a code block");
+            lines.find(|(_, line)| is_fence(line));
+        } else if let Some(heading) = trimmed
+            .strip_prefix('#')
+            .and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '))
+        {
+            lead_in =
+                forbids(heading).then(|| format!("{}:", heading.trim().trim_end_matches(':')));
+            if lead_in.is_none() {
+                rows.skip(number, "a heading");
+            }
         } else if let Some(first) = item(line) {
-            let mut claim =
-                lead_in.map_or_else(|| first.to_owned(), |lead_in| format!("{lead_in} {first}"));
+            let mut claim = lead_in
+                .as_ref()
+                .map_or_else(|| first.to_owned(), |lead_in| format!("{lead_in} {first}"));
             let continues = |(_, next): &(usize, &str)| {
                 next.starts_with([' ', '\t']) && !next.trim().is_empty() && item(next).is_none()
             };
@@ -44,7 +65,7 @@ pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
                 .is_some_and(|(_, next)| item(next).is_some())
         {
             // "Never:" turns its bullets into their opposites, so each one carries it.
-            lead_in = Some(trimmed);
+            lead_in = Some(trimmed.to_owned());
         } else {
             lead_in = None;
             rows.add_text(number, trimmed)?;

@@ -84,8 +84,24 @@ impl Format {
     }
 }
 
+fn is_fence(line: &str) -> bool {
+    line.trim_start().starts_with("```")
+}
+
+/// Text pasted from a chat often comes inside one code block. Line numbers stay as they were.
+fn without_outer_fence(text: String) -> String {
+    let mut lines = text.trim().lines();
+    let is_wrapped = lines.next().is_some_and(is_fence)
+        && lines.next_back().is_some_and(is_fence)
+        && !lines.any(is_fence);
+    if !is_wrapped {
+        return text;
+    }
+    text.lines().map(|line| if is_fence(line) { "" } else { line }).collect::<Vec<_>>().join("\n")
+}
+
 pub fn parse(name: &str, bytes: &[u8], format: Option<Format>) -> Result<Parsed> {
-    let text = decode(bytes).map_err(|error| error.at(name))?;
+    let text = without_outer_fence(decode(bytes).map_err(|error| error.at(name))?);
     let mut rows = Rows { name, parsed: Parsed::default(), ignored_fields: BTreeSet::new() };
     match format.unwrap_or_else(|| Format::guess(name, &text)) {
         _ if text.trim().is_empty() => {}

@@ -8,6 +8,7 @@ use crate::{Error, Result};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const TEXT_COLUMNS: [&str; 4] = ["text", "claim", "statement", "claimtext"];
+const TOTALS: [&str; 4] = ["total", "totals", "grandtotal", "sum"];
 const ROWS_ABOVE_HEADER: usize = 20;
 
 struct Header {
@@ -15,6 +16,7 @@ struct Header {
     /// How many lines come before it.
     skipped: usize,
     names: Vec<String>,
+    text_column: usize,
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
@@ -37,7 +39,7 @@ fn find_header(text: &str) -> Option<Header> {
                 .iter()
                 .find_map(|wanted| names.iter().position(|name| field_key(name) == *wanted))?;
             names[text_column] = "text".into();
-            Some(Header { separator, skipped, names })
+            Some(Header { separator, skipped, names, text_column })
         };
         SEPARATORS.into_iter().rev().filter_map(split).max_by_key(|header| header.names.len())
     })
@@ -89,6 +91,13 @@ pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
         (start, lines_before) = (end, lines_before + raw.matches('\n').count());
         let is_header = *first.get_or_insert_with(|| record.clone()) == record;
         if is_header || record.iter().all(str::is_empty) {
+            continue;
+        }
+        if record
+            .get(header.text_column)
+            .is_some_and(|text| TOTALS.contains(&field_key(text).as_str()))
+        {
+            rows.skip(line, "a row of totals");
             continue;
         }
         let fields = check_quotes(raw, header.separator).and_then(|()| fields(&header, &record));

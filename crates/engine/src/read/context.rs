@@ -77,7 +77,7 @@ impl Session<'_> {
                 over_limit: tx
                     .tensions(Some(TensionStatus::Noted))?
                     .iter()
-                    .filter(|it| it.rule == Rule::OverLimit)
+                    .filter(|it| it.rule == Rule::OverLimit && it.hold.is_some())
                     .count(),
                 budget: asked.budget,
                 now: viewer.now,

@@ -138,16 +138,33 @@ fn a_persons_duplicate_of_an_agents_claim_supersedes_it_and_keeps_its_sources() 
 }
 
 #[test]
-fn a_person_can_raise_the_layer_of_their_own_claim_by_restating_it() {
+fn a_person_amends_a_claim_by_restating_it() {
     let world = World::in_memory();
     world.says("ada", FRIDAYS);
     world.writes("ada", Draft { layer: Some(Layer::Core), ..Draft::new(FRIDAYS) });
-    assert_eq!((world.statuses(), world.claim(2).layer), (vec![Superseded, Active], Layer::Core));
+    assert_eq!((world.statuses(), world.claim(1).layer), (vec![Active], Layer::Core));
+    let receipt = world.writes("ben", Draft { tags: vec!["rota".into()], ..Draft::new(FRIDAYS) });
+    assert_eq!(
+        (&*receipt.effects.changed[0].to, world.as_("ada").recall("rota", 1, None).unwrap().total),
+        ("tags 1", 1)
+    );
+    assert_eq!(world.as_("ada").status(1).unwrap().counts.inbox, 1);
     refused(
         world.as_("bot").remember(&[Draft { layer: Some(Layer::Core), ..Draft::new("x") }]),
         Code::Forbidden,
         "`core` layer",
     );
+}
+
+#[test]
+fn a_merged_paraphrase_keeps_its_wording_until_a_purge() {
+    let world = World::in_memory();
+    world.says("ada", "Sessions last 1 hour");
+    assert_eq!(world.says("bot", "Sessions last 60 minutes").outcome, WriteOutcome::Merged);
+    assert_eq!(world.claim(1).sources[1].wording.as_deref(), Some("Sessions last 60 minutes"));
+    assert!(!world.context(None, 500).text.contains("60"));
+    world.as_("ada").human("").unwrap().purge(ClaimId(1), None).unwrap();
+    assert!(!world.export().contains("Sessions"));
 }
 
 #[test]
@@ -177,10 +194,47 @@ fn replacing_is_explicit_and_keeps_the_earlier_text() {
 }
 
 #[test]
+fn an_edit_keeps_the_fields_that_it_does_not_give() {
+    let world = World::in_memory();
+    let scope = Scope { paths: vec!["api/**".into()], when: None };
+    world.writes(
+        "ada",
+        Draft {
+            layer: Some(Layer::Enforced),
+            kind: Some(Kind::Constraint),
+            scope: scope.clone(),
+            ..Draft::new(timeout(30))
+        },
+    );
+    world.writes("ada", replacing(&timeout(60), 1));
+    let edited = world.claim(2);
+    assert_eq!(
+        (edited.layer, edited.kind, edited.scope),
+        (Layer::Enforced, Kind::Constraint, scope)
+    );
+}
+
+#[test]
+fn two_people_who_speak_of_themselves_neither_clash_nor_merge() {
+    let world = World::in_memory();
+    for (name, text) in [
+        ("ada", "I am left-handed"),
+        ("ben", "I am not left-handed"),
+        ("ada", "I cycle"),
+        ("ben", "I cycle"),
+    ] {
+        world.says(name, text);
+    }
+    assert_eq!(world.statuses(), [Active; 4]);
+}
+
+#[test]
 fn naming_another_persons_claim_opens_a_tension() {
     let world = World::in_memory();
     world.says("ada", "Lunch is at noon");
-    world.writes("ben", replacing("People eat when they like", 1));
+    for _ in 0..2 {
+        world.writes("ben", replacing("People eat when they like", 1));
+    }
     assert_eq!(world.tensions(), [(Open, Rule::HumansDisagree)]);
 }
 
@@ -215,7 +269,11 @@ fn confirming_is_arbitrated_and_refused_for_a_disputed_side() {
         (world.statuses(), world.tensions()),
         (vec![Disputed, Disputed], vec![(Open, Rule::HumansDisagree)])
     );
-    refused(ben.human("").unwrap().confirm(&[ClaimId(2)]), Code::WrongState, "disputed in t-1");
+    refused(
+        ben.human("").unwrap().confirm(&[ClaimId(2)]),
+        Code::WrongState,
+        "disputed while t-1 is open",
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ use atodds_core::{
         ClaimStatus::{Active, Disputed},
         Draft, Outcome,
     },
-    verdict::{Opinion, Thresholds, Verdict},
+    verdict::{Discount, Opinion, Thresholds, Verdict},
 };
 use atodds_engine::{
     Ruling,
@@ -215,7 +215,12 @@ impl JudgePairs for Fixed {
     }
 
     fn thresholds(&self) -> Thresholds {
-        Thresholds { contradiction: 0.9, suspect: 0.3, duplicate: 0.9 }
+        Thresholds {
+            contradiction: 0.9,
+            suspect: 0.3,
+            duplicate: 0.9,
+            discount: Discount::default(),
+        }
     }
 }
 

@@ -29,6 +29,7 @@ fn tables_as_people_save_them_read_like_the_clean_one() {
     let marked = format!("\u{feff}{CSV}");
     for saved in [
         CSV.into(),
+        format!("```csv\n{CSV}Total,,0.8,,\n```\n").into(),
         marked.clone().into(),
         CSV.replace('\n', "\r\n").into(),
         CSV.replace('\n', "\r").into(),
@@ -45,7 +46,7 @@ fn tables_as_people_save_them_read_like_the_clean_one() {
 
 #[test]
 fn json_reads_as_lines_or_as_an_array() {
-    let first = r#"{"text": "Zoë ships, then rests", "kind": "decision", "confidence": 0.8, "loadBearing": true, "tags": ["a", "b"]}"#;
+    let first = r#"{"text": "Zoë ships, then rests", "kind": "decision", "confidence": "0.8", "loadBearing": true, "tags": ["a", "b"]}"#;
     let second = r#"{"text": "Tea is free", "source": null}"#;
     for saved in [
         format!("{first}\n{second}"),
@@ -58,7 +59,7 @@ fn json_reads_as_lines_or_as_an_array() {
 
 #[test]
 fn a_list_loses_its_bullets_and_keeps_its_meaning() {
-    let list = "# Notes\n\nTea is free\n-5 degrees is too cold\n1. Lock the door\n   when you leave\n\nNever:\n\n* [x] share a badge\n---\n";
+    let list = "# Notes\n\nTea is free\n-5 degrees is too cold\n1. Lock the door\n   when you leave\n\nNever:\n\n* [x] share a badge\n---\n```sh\nls\n```\n## Things to avoid\n- loud calls\n";
     let texts: Vec<String> = drafts("notes.md", list).into_iter().map(|draft| draft.text).collect();
     assert_eq!(
         texts,
@@ -66,7 +67,8 @@ fn a_list_loses_its_bullets_and_keeps_its_meaning() {
             "Tea is free",
             "-5 degrees is too cold",
             "Lock the door when you leave",
-            "Never: share a badge"
+            "Never: share a badge",
+            "Things to avoid: loud calls"
         ]
     );
 }

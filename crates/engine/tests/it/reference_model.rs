@@ -105,18 +105,29 @@ impl State {
 }
 
 /// The model: who may do what.
-fn allowed(before: &State, person: bool, act: &Act) -> bool {
+fn allowed(before: &State, name: &str, person: bool, act: &Act) -> bool {
     let live = |index| !before.some_claim(index).status.has_ended();
     let may_end = |claim: &Claim| {
         person
             || !(claim.is_confirmed()
                 || claim.load_bearing
                 || claim.relayed
-                || claim.status == Disputed)
+                || claim.status == Disputed
+                || !claim.notes.is_empty())
     };
     let undecided = |index| before.some_tension(index).is_some_and(|it| it.status.is_live());
     match act {
         Act::Remember(_) | Act::Import(_) => true,
+        Act::Replace(id, _)
+            if before.some_claim(id).status == Held
+                && before
+                    .some_claim(id)
+                    .confirmed_by
+                    .as_ref()
+                    .is_some_and(|by| by.name != name) =>
+        {
+            false
+        }
         Act::Replace(id, _) | Act::Retire(id) => live(id) && may_end(before.some_claim(id)),
         Act::Confirm(id) => {
             let claim = before.some_claim(id);
@@ -317,7 +328,7 @@ proptest! {
         for (name, act) in &acts {
             let person = !name.starts_with("bot");
             let result = perform(&world, name, act, &before);
-            prop_assert_eq!(result.is_ok(), allowed(&before, person, act), "{} {:?}: {:?}", name, act, result.err());
+            prop_assert_eq!(result.is_ok(), allowed(&before, name, person, act), "{} {:?}: {:?}", name, act, result.err());
             let after = State::of(&world);
             let Ok(effects) = result else {
                 prop_assert!(after.claims == before.claims && after.tensions == before.tensions);

@@ -82,6 +82,25 @@ fn a_pattern_waits_while_its_tension_is_open_and_goes_if_the_ruling_flips() {
 }
 
 #[test]
+fn a_pattern_that_flatly_denies_the_winner_opens_a_tension() {
+    let world = World::in_memory();
+    world.dispute();
+    world.rules(
+        T1,
+        &Ruling { pattern: Some(FRIDAYS.into()), ..Ruling::new(Outcome::BWins, "no cover") },
+    );
+    assert_eq!(world.served(), ["t-2"]);
+}
+
+#[test]
+fn an_agent_cannot_undo_a_ruling_on_its_own_claims() {
+    let world = World::in_memory();
+    world.as_("bot").remember(&[Draft::new(FRIDAYS), Draft::new(NEVER_FRIDAYS)]).unwrap();
+    world.settles(T1, Outcome::APrecedes);
+    refused(world.as_("bot").retire(ClaimId(1), None), Code::Forbidden, "ruling");
+}
+
+#[test]
 fn a_merged_text_supersedes_both_and_is_checked() {
     let world = World::in_memory();
     world.writes("ada", Draft { layer: Some(Layer::Core), ..Draft::new(FRIDAYS) });
@@ -129,6 +148,8 @@ fn claims_with_a_precedence_are_served_together_or_not_at_all() {
         (0..150).map(|budget| world.context(None, budget).entries.len()).collect();
     assert!(sizes.contains(&2) && !sizes.contains(&1));
     assert!(world.context(None, 150).text.contains("overrides c-1 where they meet"));
+    world.as_("ada").retire(ClaimId(1), None).unwrap();
+    assert!(!world.context(None, 150).text.contains("c-1"));
 }
 
 #[test]

@@ -50,6 +50,7 @@ impl Hub {
             endpoint: format!("http://{}", listener.local_addr().unwrap()),
             hub_token: None,
             offline: false,
+            patience: std::time::Duration::from_secs(60),
         };
         let hub =
             Self { files, mood: Arc::new(Mutex::new(mood)), requests: Arc::default(), _home: home };

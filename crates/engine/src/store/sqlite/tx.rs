@@ -94,6 +94,19 @@ impl<'a> SqliteTx<'a> {
         })
     }
 
+    fn index_words(&self, claim: &Claim) -> Result<()> {
+        let texts = claim.tags.iter().chain([&claim.text]).filter(|_| !claim.purged);
+        let all_terms: Vec<String> = texts.flat_map(|text| terms(text)).collect();
+        let mut counted: HashMap<&str, u32> = HashMap::new();
+        all_terms.iter().for_each(|term| *counted.entry(term).or_default() += 1);
+        for (term, occurrences) in counted {
+            let values =
+                params![self.project, term, claim.id.0, occurrences, all_terms.len() as u32];
+            self.run("INSERT OR REPLACE INTO terms VALUES (?1, ?2, ?3, ?4, ?5)", values)?;
+        }
+        Ok(())
+    }
+
     fn tensions_where(&self, condition: &str, params: impl Params) -> Result<Vec<Tension>> {
         self.records(
             &format!("SELECT record FROM tensions WHERE project = ?1 AND {condition} ORDER BY id"),
@@ -252,16 +265,7 @@ impl Tx for SqliteTx<'_> {
                 claim.usage.last_at.map(Timestamp::as_millisecond),
             ],
         )?;
-        let texts = claim.tags.iter().chain([&claim.text]).filter(|_| !claim.purged);
-        let all_terms: Vec<String> = texts.flat_map(|text| terms(text)).collect();
-        let mut counted: HashMap<&str, u32> = HashMap::new();
-        all_terms.iter().for_each(|term| *counted.entry(term).or_default() += 1);
-        for (term, occurrences) in counted {
-            let values =
-                params![self.project, term, claim.id.0, occurrences, all_terms.len() as u32];
-            self.run("INSERT INTO terms VALUES (?1, ?2, ?3, ?4, ?5)", values)?;
-        }
-        Ok(())
+        self.index_words(claim)
     }
 
     fn update_claim(&self, claim: &Claim) -> Result<()> {
@@ -269,6 +273,8 @@ impl Tx for SqliteTx<'_> {
         if claim.purged {
             self.run("DELETE FROM terms WHERE project = ?1 AND claim = ?2", key)?;
             self.run("DELETE FROM vectors WHERE project = ?1 AND claim = ?2", key)?;
+        } else if self.claim(claim.id)?.tags != claim.tags {
+            self.index_words(claim)?;
         }
         let sql = "UPDATE claims SET status = ?3, confirmed = ?4, record = ?5, sources = ?6,
                    fingerprint = iif(?7, NULL, fingerprint) WHERE project = ?1 AND id = ?2";
