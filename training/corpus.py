@@ -49,8 +49,8 @@ def read_store(path: Path) -> Store:
     return store
 
 
-def read_second_round() -> list[Store]:
-    return [read_store(path) for path in sorted((HERE / "corpus/second-round").glob("*.txt"))]
+def read_round(name: str) -> list[Store]:
+    return [read_store(path) for path in sorted((HERE / f"corpus/{name}-round").glob("*.txt"))]
 
 
 def read_hard_pairs() -> list[tuple[str, str, Label]]:

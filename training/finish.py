@@ -55,7 +55,7 @@ def reference(model: Any, tokenizer: Any, texts: list[tuple[str, str]]) -> dict[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("adapter", type=Path, nargs="?", default=HERE / "runs/round2.safetensors")
+    parser.add_argument("adapter", type=Path, nargs="?", default=HERE / "runs/round3.safetensors")
     trained = parser.parse_args().adapter
     rng = random.Random(0)
     training, kept_back = (

@@ -1,4 +1,4 @@
-"""Rebuilds the judge's adapter from the corpus, in two rounds."""
+"""Rebuilds the judge's adapter from the corpus, in three rounds."""
 
 import argparse
 import random
@@ -10,7 +10,7 @@ import torch
 
 import judge
 import pairs
-from corpus import HERE, Store, read_hard_pairs, read_second_round, read_split
+from corpus import HERE, Store, read_hard_pairs, read_round, read_split
 from neighbours import Embedder
 from pairs import Pair
 
@@ -46,7 +46,7 @@ def first_round(rng: random.Random) -> list[list[Pair]]:
 
 def second_round(rng: random.Random) -> list[list[Pair]]:
     """Two epochs of the first round's weak spots, with enough of the rest that it is kept."""
-    stores = read_second_round()
+    stores = read_round("second")
     written = [pair for store in stores for pair in pairs.written(store)]
     derived = [pair for store in stores for pair in pairs.derived(store)]
     hard = [Pair(*it) for it in read_hard_pairs()]
@@ -69,6 +69,20 @@ def second_round(rng: random.Random) -> list[list[Pair]]:
         )
         for epoch in range(2)
     ]
+
+
+def third_round(rng: random.Random) -> list[list[Pair]]:
+    """One short epoch on life moving on, which the second round still took for contradiction."""
+    stores = read_round("third")
+    written = [pair for store in stores for pair in pairs.written(store)]
+    first, second = (
+        [pair for store in earlier for pair in pairs.written(store)]
+        for earlier in (read_split()[0], read_round("second"))
+    )
+    epoch = written + pairs.draw_nearest(mine(stores, 4), 700, rng)
+    epoch += rng.sample(first, 2400) + rng.sample(second, 1600)
+    epoch += rng.sample([Pair(*it) for it in read_hard_pairs()], 500)
+    return [shuffled(epoch, rng)]
 
 
 def fit(model: Any, epochs: list[list[Pair]], rate: float, rng: random.Random, out: Path) -> None:
@@ -104,10 +118,10 @@ def fit(model: Any, epochs: list[list[Pair]], rate: float, rng: random.Random, o
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=Path, default=HERE / "runs", help="gets roundN.safetensors")
-    parser.add_argument("--from-round", type=int, choices=(1, 2), default=1)
+    parser.add_argument("--from-round", type=int, choices=(1, 2, 3), default=1)
     args = parser.parse_args()
     args.runs.mkdir(exist_ok=True)
-    rounds = [(1, first_round, 4e-4), (2, second_round, 3e-4)]
+    rounds = [(1, first_round, 4e-4), (2, second_round, 3e-4), (3, third_round, 1.2e-4)]
     for number, plan, rate in rounds[args.from_round - 1 :]:
         torch.manual_seed(SEED)
         rng = random.Random(SEED)

@@ -51,27 +51,43 @@ pub struct Crowd {
     pub nearest: f32,
 }
 
-/// A write meets many neighbours, and most false alarms come from the far ones. These are the
-/// log-odds that a pair loses for each unit of cosine.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, serde::Deserialize)]
+/// A write is compared with many neighbours, each a chance for a false alarm, and the far ones
+/// most of all. These are the log-odds that a pair loses for it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, serde::Deserialize)]
 pub struct Discount {
-    /// By which it trails the nearest neighbour.
+    /// For being one of a full set of neighbours.
+    pub crowded: f64,
+    /// For each unit of cosine by which it trails the nearest neighbour.
     pub behind: f64,
-    /// By which it falls short of being on the same topic.
+    /// For each unit of cosine by which it falls short of being on the same topic.
     pub distant: f64,
 }
 
 impl Discount {
+    pub const NONE: Self = Self { crowded: 0.0, behind: 0.0, distant: 0.0 };
     const SAME_TOPIC: f32 = 0.55;
 
     pub fn apply(self, probability: f64, cosine: f32, crowd: Crowd) -> f64 {
-        let crowded =
+        let fullness =
             (crowd.size.saturating_sub(1) as f64 / (NEIGHBOURS_BY_MEANING - 1) as f64).min(1.0);
+        let distance = f64::from((Self::SAME_TOPIC - cosine).max(0.0));
         let loss = self.behind * f64::from((crowd.nearest - cosine).max(0.0))
-            + self.distant * crowded * f64::from((Self::SAME_TOPIC - cosine).max(0.0));
+            + fullness * (self.crowded + self.distant * distance);
         probability / (probability + (1.0 - probability) * loss.exp())
     }
 }
+
+/// What the judge said of a pair, and where the pair stands among the neighbours.
+#[derive(Debug, Clone, Copy)]
+pub struct Judged {
+    pub opinion: Opinion,
+    pub thresholds: Thresholds,
+    pub cosine: f32,
+    pub crowd: Crowd,
+}
+
+/// Below this, the judge vetoes a rule that took another subject or scope for another value.
+const VETO_BELOW: f64 = 0.3;
 
 impl Comparison {
     pub const COMPATIBLE: Self = Self { verdict: Verdict::Compatible, score: 0.0, evidence: None };
@@ -99,25 +115,27 @@ pub fn combine(
     older: &Reading,
     newer: &Reading,
     finding: Finding,
-    judged: Option<(Opinion, Thresholds)>,
+    judged: Option<Judged>,
 ) -> Comparison {
     let round = |score: f64| (score * 1e4).round() / 1e4;
     match (finding, judged) {
         (Finding::Same, _) => Comparison::same_words(),
         (Finding::AmountsAgree, _) | (Finding::Unknown, None) => Comparison::COMPATIBLE,
-        // The judge vetoes a rule that took another subject or scope for another value.
-        (Finding::Clash(evidence), Some((opinion, at))) if opinion.contradiction < at.suspect => {
+        (Finding::Clash(evidence), Some(Judged { opinion, .. }))
+            if opinion.contradiction < VETO_BELOW =>
+        {
             Comparison::of(
                 Verdict::Suspect,
                 Evidence { score: round(opinion.contradiction), ..evidence },
             )
         }
         (Finding::Clash(evidence), _) => Comparison::of(Verdict::Contradiction, evidence),
-        (Finding::Unknown, Some((opinion, at))) => {
-            let score = round(opinion.contradiction);
-            if opinion.contradiction >= at.suspect {
+        (Finding::Unknown, Some(Judged { opinion, thresholds: at, cosine, crowd })) => {
+            let score = round(at.discount.apply(opinion.contradiction, cosine, crowd));
+            // A suspect costs little, so it is not discounted.
+            if opinion.contradiction >= at.suspect && opinion.duplicate < at.duplicate {
                 let (span_a, span_b) = rules::differing_spans(older, newer).unzip();
-                let certain = opinion.contradiction >= at.contradiction;
+                let certain = score >= at.contradiction;
                 let verdict = if certain { Verdict::Contradiction } else { Verdict::Suspect };
                 Comparison::of(verdict, Evidence { check: Check::Judge, score, span_a, span_b })
             } else if opinion.duplicate >= at.duplicate && rules::loses_nothing(older, newer) {

@@ -13,12 +13,8 @@ use crate::{
 /// Larger batches are no faster, since their rows no longer fit in cache.
 const BATCH_TOKENS: usize = 320;
 /// A judge that has not been calibrated raises suspects and nothing else.
-const UNCALIBRATED: Thresholds = Thresholds {
-    contradiction: 2.0,
-    suspect: 0.95,
-    duplicate: 2.0,
-    discount: Discount { behind: 0.0, distant: 0.0 },
-};
+const UNCALIBRATED: Thresholds =
+    Thresholds { contradiction: 2.0, suspect: 0.95, duplicate: 2.0, discount: Discount::NONE };
 
 pub trait JudgePairs: Send + Sync {
     /// One opinion for each pair of an older and a newer text.

@@ -14,13 +14,14 @@ use crate::{
     replay,
 };
 
-/// Above the promised 0.97, since a choice made on these stores does a little worse on others.
-const WANTED_PRECISION: f64 = 0.98;
+const PAIR_PRECISION: f64 = 0.97;
+/// Above the 0.97 that is aimed at, since a choice made on these stores does worse on others.
+const STORE_PRECISION: f64 = 0.98;
 /// The budget is one in four. Half of it is left for stores that are denser than these.
 const SUSPECTS_PER_WRITE: f64 = 0.125;
-/// The write path reads no pair twice below this, so lower scores are too rough to use.
-const LOWEST: f64 = 0.15;
-const WEIGHTS: [f64; 5] = [0.0, 2.5, 5.0, 7.5, 10.0];
+/// Lower scores say nothing: training leaves even the plainest pairs near 0.01.
+const LOWEST: f64 = 0.05;
+const WEIGHTS: [f64; 4] = [0.0, 2.5, 5.0, 7.5];
 
 /// Reports every score as a suspect, undiscounted, so that one replay serves every choice.
 struct Doubting(Judge);
@@ -34,19 +35,20 @@ impl JudgePairs for Doubting {
         Thresholds {
             contradiction: 2.0,
             suspect: LOWEST,
-            discount: Discount::default(),
+            discount: Discount::NONE,
             ..self.0.thresholds()
         }
     }
 }
 
-#[derive(Debug)]
 struct Scored {
     /// None if a rule raised it, which no threshold changes.
     score: Option<f64>,
     cosine: f32,
     crowd: Crowd,
     is_true: bool,
+    /// Between a labelled line and the claim that it was written for.
+    on_written_pair: bool,
     on_consistent_write: bool,
 }
 
@@ -77,6 +79,7 @@ impl Replayed {
                 cosine: to(&alarm.against),
                 crowd,
                 is_true: alarm.is_true,
+                on_written_pair: alarm.against == case.partner,
                 on_consistent_write: case.label.is_none(),
             }));
             self.contradictions += usize::from(case.is_contradiction());
@@ -85,25 +88,21 @@ impl Replayed {
         Ok(())
     }
 
-    /// Precision, recall, and alarms for each consistent write.
-    fn at(&self, threshold: f64, discount: Discount) -> (f64, f64, f64) {
-        let fires = |it: &&Scored| {
+    fn raised(&self, threshold: f64, discount: Discount) -> impl Iterator<Item = &Scored> + Clone {
+        let fires = move |it: &&Scored| {
             it.score.is_none_or(|score| discount.apply(score, it.cosine, it.crowd) >= threshold)
         };
-        let count = |test: fn(&Scored) -> bool| {
-            self.alarms.iter().filter(fires).filter(|it| test(it)).count() as f64
-        };
-        let found = count(|it| it.is_true);
-        (
-            found / count(|_| true),
-            found / self.contradictions as f64,
-            count(|it| it.on_consistent_write) / self.consistent_writes as f64,
-        )
+        self.alarms.iter().filter(fires)
     }
 }
 
-fn candidates() -> impl Iterator<Item = f64> {
-    (30..200).map(|step| f64::from(step) / 200.0)
+fn precision<'a>(alarms: impl Iterator<Item = &'a Scored> + Clone) -> f64 {
+    alarms.clone().filter(|it| it.is_true).count() as f64 / alarms.count() as f64
+}
+
+fn lowest_threshold(is_good: impl Fn(f64) -> bool) -> Result<f64> {
+    let mut candidates = (5..100).map(|step| f64::from(step) / 100.0);
+    Ok(candidates.find(|&it| is_good(it)).ok_or("no threshold reaches the target")?)
 }
 
 pub fn run(stores: &[Store]) -> Result<()> {
@@ -117,34 +116,40 @@ pub fn run(stores: &[Store]) -> Result<()> {
         Arc::new(Detector::with_models(Some(embedder.clone()), Some(Arc::new(Doubting(judge)))));
     let mut replayed = Replayed::default();
     stores.iter().try_for_each(|store| replayed.add(store, &detector, &*embedder))?;
-    fs::write(
-        "/tmp/alarms.txt",
-        replayed.alarms.iter().map(|it| format!("{it:?}\n")).collect::<String>(),
-    )?; // TEMP
 
-    println!("behind  distant  threshold  precision  recall");
+    let undiscounted = |threshold| replayed.raised(threshold, Discount::NONE);
+    let contradiction = lowest_threshold(|it| {
+        precision(undiscounted(it).filter(|it| it.on_written_pair)) >= PAIR_PRECISION
+    })?;
+    let suspect = lowest_threshold(|it| {
+        let noise = undiscounted(it).filter(|it| it.on_consistent_write).count();
+        noise as f64 <= SUSPECTS_PER_WRITE * replayed.consistent_writes as f64
+    })?;
+
+    // That threshold suits a lone pair. The discount must make it hold on whole stores too.
+    println!("crowded  behind  distant  precision  recall");
     let mut choices = Vec::new();
-    for discount in
-        WEIGHTS.into_iter().flat_map(|behind| WEIGHTS.map(|distant| Discount { behind, distant }))
-    {
-        if let Some(threshold) =
-            candidates().find(|&it| replayed.at(it, discount).0 >= WANTED_PRECISION)
+    for (behind, distant) in WEIGHTS.into_iter().flat_map(|it| WEIGHTS.map(|other| (it, other))) {
+        let mut discounts =
+            (0..40).map(|step| Discount { crowded: f64::from(step) / 10.0, behind, distant });
+        if let Some(discount) =
+            discounts.find(|&it| precision(replayed.raised(contradiction, it)) >= STORE_PRECISION)
         {
-            let (precision, recall, _) = replayed.at(threshold, discount);
+            let raised = replayed.raised(contradiction, discount);
+            let recall = raised.clone().filter(|it| it.is_true).count() as f64
+                / replayed.contradictions as f64;
             println!(
-                "{:6.1}  {:7.1}  {threshold:9.3}  {precision:9.3}  {recall:6.3}",
-                discount.behind, discount.distant
+                "{:7.1}  {behind:6.1}  {distant:7.1}  {:9.3}  {recall:6.3}",
+                discount.crowded,
+                precision(raised)
             );
-            choices.push((recall, threshold, discount));
+            choices.push((recall, discount));
         }
     }
-    let (_, contradiction, discount) = choices
+    let (_, discount) = choices
         .into_iter()
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .ok_or("no choice reaches the precision")?;
-    let suspect = candidates()
-        .find(|&it| replayed.at(it, discount).2 <= SUSPECTS_PER_WRITE)
-        .ok_or("no threshold keeps suspects rare")?;
+        .ok_or("no discount reaches the precision")?;
     let chosen =
         serde_json::to_string_pretty(&Thresholds { contradiction, suspect, discount, ..shipped })?;
     println!("{chosen}");

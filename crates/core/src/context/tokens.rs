@@ -21,22 +21,34 @@ fn class(byte: u8) -> Class {
     }
 }
 
+const ENGLISH_WORDS: [&str; 16] = [
+    "and", "are", "at", "by", "for", "from", "has", "is", "must", "never", "not", "of", "the",
+    "to", "use", "with",
+];
+
 pub fn estimate_tokens(text: &str) -> usize {
+    text.split_inclusive('\n').map(line_tokens).sum()
+}
+
+fn line_tokens(line: &str) -> usize {
+    // Vocabularies hold English words whole, and cut other languages finer.
+    let is_english = line.split(' ').any(|word| ENGLISH_WORDS.contains(&word));
     // A capital starts the word that follows it.
     let same_run = |&a: &u8, &b: &u8| {
         class(a) == class(b) || (class(a), class(b)) == (Class::Upper, Class::Lower)
     };
-    text.as_bytes().chunk_by(same_run).map(run_tokens).sum()
+    line.as_bytes().chunk_by(same_run).map(|run| run_tokens(run, is_english)).sum()
 }
 
-fn run_tokens(run: &[u8]) -> usize {
+fn run_tokens(run: &[u8], is_english: bool) -> usize {
     let run_text = String::from_utf8_lossy(run);
     match run.last().copied().map(class) {
         None => 0,
         // One space rides on the next word.
         Some(Class::Space) => run.len() / 2,
         Some(Class::Lower) if is_function_word(&run_text.to_ascii_lowercase()) => 1,
-        Some(Class::Lower) if run.len() <= 12 => run.len().div_ceil(3),
+        Some(Class::Lower) if run.len() <= 14 && is_english => run.len().div_ceil(4),
+        Some(Class::Lower) if run.len() <= 14 => (run.len() * 3).div_ceil(8),
         Some(Class::Lower | Class::Upper) => (run.len() * 2).div_ceil(3),
         Some(Class::Digit) => run.len().div_ceil(3) + 1,
         Some(Class::Other) => run_text.chars().map(|c| c.len_utf8().saturating_sub(1).max(1)).sum(),

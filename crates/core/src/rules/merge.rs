@@ -20,17 +20,22 @@ const DENIALS: [&str; 12] = [
     "disallowed",
     "avoid",
 ];
+/// These say no without a word of denial: "kept out", "only signed", "is refused".
+const RESTRICTIONS: [&str; 20] = [
+    "only", "out", "off", "without", "non", "instead", "rather", "except", "sole", "limit", "cap",
+    "refus", "reject", "exclud", "block", "ignor", "omit", "skip", "disabl", "deni",
+];
+/// With these, a denial states a requirement: "no release without a review".
+const SECOND_DENIALS: [&str; 3] = ["without", "until", "unless"];
 const ARTICLES: [&str; 10] = ["a", "an", "the", "our", "please", "do", "does", ".", ",", "!"];
 
 /// Certain without a model: the same words in the same order, but for articles and contractions.
 pub fn say_the_same(a: &Reading, b: &Reading) -> bool {
     let wording = |reading: &Reading| {
-        let in_amount =
-            |at| reading.amounts().any(|(part, _)| (part.span.start..part.span.end).contains(&at));
         let is_part =
             |start| reading.parts.binary_search_by_key(&start, |part| part.span.start).is_ok();
         let kept = reading.words.iter().filter(|word| {
-            !in_amount(word.span.start)
+            !reading.is_in_amount(word)
                 && (!ARTICLES.contains(&word.text.as_str()) || is_part(word.span.start))
         });
         kept.map(|word| if word.text == "never" { "not".into() } else { word.text.clone() })
@@ -45,13 +50,28 @@ pub fn say_the_same(a: &Reading, b: &Reading) -> bool {
 
 /// What a paraphrase that the judge proposes must still pass.
 pub fn loses_nothing(a: &Reading, b: &Reading) -> bool {
-    let denies = |reading: &Reading| reading.force != Force::Optional && reading.has_word(&DENIALS);
-    // "We use tabs" and "we use tabs, never spaces" agree, but the denial is lost in a merge.
-    denies(a) == denies(b)
+    let (one, other) = (denies(a), denies(b));
+    // One proposition with another force is a denial, whatever other words it has.
+    let is_opposed =
+        a.has_same_proposition(b) && (a.force == Force::Denied) != (b.force == Force::Denied);
+    (one.is_none() || other.is_none() || one == other)
+        && !is_opposed
         && a.asks == b.asks
         && announces_change(&a.text) == announces_change(&b.text)
         && keeps_details(a, b)
         && keeps_details(b, a)
+}
+
+/// None where the words alone do not tell, and the judge's reading has to do.
+fn denies(reading: &Reading) -> Option<bool> {
+    // "No more than five" is a bound, and no denial.
+    let mut plain = reading.words.iter().filter(|word| !word.code && !reading.is_in_amount(word));
+    if reading.force != Force::Optional && plain.any(|word| DENIALS.contains(&word.text.as_str())) {
+        return (!reading.has_word(&SECOND_DENIALS)).then_some(true);
+    }
+    let restricts =
+        reading.has_word(&RESTRICTIONS) || reading.stems().any(|it| RESTRICTIONS.contains(&it));
+    (!restricts).then_some(false)
 }
 
 /// Whether every amount and name of `from` is in `to`.
@@ -76,7 +96,7 @@ fn keeps_details(from: &Reading, to: &Reading) -> bool {
     from.parts.iter().all(|part| has_amount(part) && has_name(part)) && keeps_spelling(from, to)
 }
 
-/// `-d` is not `-D`, and 1.20 or 02134 may be a version or a code rather than a number.
+/// `-d` is not `-D`, 1.20 or 02134 may be a version or a code, and quoted words are exact.
 fn keeps_spelling(from: &Reading, to: &Reading) -> bool {
     let is_padded = |token: &str| {
         let is_number = token.len() > 1 && token.chars().all(|c| c.is_ascii_digit() || c == '.');
@@ -86,7 +106,11 @@ fn keeps_spelling(from: &Reading, to: &Reading) -> bool {
         .text
         .split_whitespace()
         .map(|token| token.trim_matches(|c: char| !c.is_alphanumeric() && c != '-'));
-    tokens.all(|token| {
-        !(is_case_sensitive(token) || is_padded(token)) || token == "-" || to.text.contains(token)
-    })
+    let mut quoted = from.text.split(['"', '“', '”']).skip(1).step_by(2);
+    quoted.all(|words| to.text.contains(words.trim_end_matches(['.', ','])))
+        && tokens.all(|token| {
+            !(is_case_sensitive(token) || is_padded(token))
+                || token == "-"
+                || to.text.contains(token)
+        })
 }

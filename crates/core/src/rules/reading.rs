@@ -138,6 +138,10 @@ impl Reading {
         })
     }
 
+    pub(super) fn is_in_amount(&self, word: &Word) -> bool {
+        self.amounts().any(|(part, _)| (part.span.start..part.span.end).contains(&word.span.start))
+    }
+
     pub(super) fn stems(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(Part::stem)
     }

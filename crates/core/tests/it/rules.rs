@@ -167,6 +167,9 @@ fn a_merge_loses_no_denial_number_or_name() {
     let loses_nothing = |a, b| rules::loses_nothing(&Reading::new(a), &Reading::new(b));
     assert!(loses_nothing("Backups run every 24 hours", "A backup is taken every 1 day"));
     assert!(!loses_nothing("Guests may edit pages", "Guests mustn’t edit pages"));
+    assert!(loses_nothing("Never log tokens", "Tokens must stay out of the logs"));
+    assert!(!loses_nothing("We skip the linter", "We don't skip the linter"));
+    assert!(!loses_nothing("Sign off with \"Best\"", "End with \"best\""));
     assert!(!loses_nothing("Keep backups for 30 days", "Backups are kept for 31 days"));
     assert!(!loses_nothing("The office is in Lyon", "Our office is in Porto"));
 }

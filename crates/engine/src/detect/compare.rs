@@ -6,7 +6,7 @@ use atodds_core::{
     records::{Check, Evidence},
     rules::{self, Finding},
     text::normalise,
-    verdict::{self, Comparison, Crowd, Opinion, Thresholds, Verdict},
+    verdict::{self, Comparison, Crowd, Judged, Opinion, Thresholds, Verdict},
 };
 use atodds_models::Answer;
 use serde::Serialize;
@@ -18,8 +18,6 @@ const LEAST_COSINE: f32 = 0.15;
 /// The same for the further sentences of long claims, whose pairs are many.
 const LEAST_COSINE_OF_SENTENCES: f32 = 0.45;
 const LEAST_SHARED_WORDS_OF_SENTENCES: f32 = 0.3;
-/// A first reading above this is repeated with the texts swapped, and the two are averaged.
-const WORTH_SECOND_READING: f64 = 0.15;
 const PLANS_PER_STEP: usize = 32;
 
 #[derive(Debug, Clone, Serialize)]
@@ -75,14 +73,10 @@ impl Plan {
     fn conclude(&self, opinions: &mut impl Iterator<Item = (Opinion, Thresholds)>) -> Comparison {
         let compare = |pairing: &Pairing| {
             let (a, b) = self.passages(pairing);
-            let mut opinion = if pairing.for_judge { opinions.next() } else { None };
-            if let (Some((opinion, at)), Finding::Unknown) = (&mut opinion, &pairing.finding) {
-                opinion.contradiction = at.discount.apply(
-                    opinion.contradiction,
-                    cosine(&a.vector, &b.vector),
-                    self.crowd,
-                );
-            }
+            let opinion = if pairing.for_judge { opinions.next() } else { None };
+            let (cosine, crowd) = (cosine(&a.vector, &b.vector), self.crowd);
+            let opinion =
+                opinion.map(|(opinion, thresholds)| Judged { opinion, thresholds, cosine, crowd });
             let mut comparison =
                 verdict::combine(&a.reading, &b.reading, pairing.finding.clone(), opinion);
             if let Some(evidence) = &mut comparison.evidence {
@@ -196,19 +190,23 @@ impl Detector {
             judge.judge(&pairs).map_err(|error| SkippedCheck::for_now(Step::Judge, error))
         };
         let mut opinions = read(texts.iter().map(|(a, b)| (*a, b.as_str())).collect())?;
+        // What would be reported is read again with the texts swapped, and the two are averaged.
+        let at = judge.thresholds();
         let notable = |opinion: &Opinion| {
-            opinion.contradiction >= WORTH_SECOND_READING || opinion.duplicate >= 0.5
+            opinion.contradiction >= at.suspect || opinion.duplicate >= at.duplicate
         };
-        let again: Vec<usize> = (0..opinions.len()).filter(|&at| notable(&opinions[at])).collect();
-        let swapped = read(again.iter().map(|&at| (texts[at].1.as_str(), texts[at].0)).collect())?;
-        for (at, second) in again.into_iter().zip(swapped) {
-            let first = opinions[at];
-            opinions[at] = Opinion {
+        let again: Vec<usize> =
+            (0..opinions.len()).filter(|&index| notable(&opinions[index])).collect();
+        let swapped =
+            read(again.iter().map(|&index| (texts[index].1.as_str(), texts[index].0)).collect())?;
+        for (index, second) in again.into_iter().zip(swapped) {
+            let first = opinions[index];
+            opinions[index] = Opinion {
                 contradiction: first.contradiction.midpoint(second.contradiction),
                 duplicate: first.duplicate.min(second.duplicate),
             };
         }
-        Ok(opinions.into_iter().map(|opinion| (opinion, judge.thresholds())).collect())
+        Ok(opinions.into_iter().map(|opinion| (opinion, at)).collect())
     }
 
     /// After one failure the endpoint is left alone, so that time-outs do not add up.

@@ -215,12 +215,7 @@ impl JudgePairs for Fixed {
     }
 
     fn thresholds(&self) -> Thresholds {
-        Thresholds {
-            contradiction: 0.9,
-            suspect: 0.3,
-            duplicate: 0.9,
-            discount: Discount::default(),
-        }
+        Thresholds { contradiction: 0.9, suspect: 0.3, duplicate: 0.9, discount: Discount::NONE }
     }
 }
 
