@@ -14,9 +14,11 @@ use crate::{
     replay,
 };
 
-const PAIR_PRECISION: f64 = 0.97;
-/// Above the 0.97 that is aimed at, since a choice made on these stores does worse on others.
+/// Both are above the 0.97 that is aimed at, since a choice made here does worse on other data.
+const PAIR_PRECISION: f64 = 0.975;
 const STORE_PRECISION: f64 = 0.98;
+/// A false alarm costs more than a miss, so no pair is raised at much under these odds.
+const LEAST_CONTRADICTION: f64 = 0.7;
 /// The budget is one in four. Half of it is left for stores that are denser than these.
 const SUSPECTS_PER_WRITE: f64 = 0.125;
 /// Lower scores say nothing: training leaves even the plainest pairs near 0.01.
@@ -118,8 +120,9 @@ pub fn run(stores: &[Store]) -> Result<()> {
     stores.iter().try_for_each(|store| replayed.add(store, &detector, &*embedder))?;
 
     let undiscounted = |threshold| replayed.raised(threshold, Discount::NONE);
-    let contradiction = lowest_threshold(|it| {
-        precision(undiscounted(it).filter(|it| it.on_written_pair)) >= PAIR_PRECISION
+    let contradiction = lowest_threshold(|threshold| {
+        let written = undiscounted(threshold).filter(|it| it.on_written_pair);
+        threshold >= LEAST_CONTRADICTION && precision(written) >= PAIR_PRECISION
     })?;
     let suspect = lowest_threshold(|it| {
         let noise = undiscounted(it).filter(|it| it.on_consistent_write).count();
@@ -131,7 +134,7 @@ pub fn run(stores: &[Store]) -> Result<()> {
     let mut choices = Vec::new();
     for (behind, distant) in WEIGHTS.into_iter().flat_map(|it| WEIGHTS.map(|other| (it, other))) {
         let mut discounts =
-            (0..40).map(|step| Discount { crowded: f64::from(step) / 10.0, behind, distant });
+            (0..200).map(|step| Discount { crowded: f64::from(step) / 50.0, behind, distant });
         if let Some(discount) =
             discounts.find(|&it| precision(replayed.raised(contradiction, it)) >= STORE_PRECISION)
         {
@@ -139,7 +142,7 @@ pub fn run(stores: &[Store]) -> Result<()> {
             let recall = raised.clone().filter(|it| it.is_true).count() as f64
                 / replayed.contradictions as f64;
             println!(
-                "{:7.1}  {behind:6.1}  {distant:7.1}  {:9.3}  {recall:6.3}",
+                "{:7.2}  {behind:6.1}  {distant:7.1}  {:9.3}  {recall:6.3}",
                 discount.crowded,
                 precision(raised)
             );
