@@ -15,11 +15,16 @@ from corpus import HERE
 BASE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 BASE_REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 ADAPTER = HERE.parent / "crates/models/assets/judge-adapter.safetensors"
+DIRECTIVE_ADAPTER = ADAPTER.with_name("directive-adapter.safetensors")
 RANK = 16
 SCALE = 2
-TARGETS = r".*layer\.\d+\..*(query_proj|key_proj|value_proj|dense)"
 # Below this distance DeBERTa's relative positions are not bucketed, which `forward` relies on.
 MAX_TOKENS = 128
+# Without the CPU's own instructions for it, bfloat16 is far slower than float32.
+BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+NARROW = torch.bfloat16 if BFLOAT16 else torch.float32
+
+Tensors = dict[str, torch.Tensor]
 
 
 def load_tokenizer() -> Any:
@@ -32,9 +37,10 @@ def load_base() -> Any:
     ).eval()
 
 
-def with_new_adapter() -> Any:
-    config = LoraConfig(r=RANK, lora_alpha=RANK * SCALE, target_modules=TARGETS)
-    model: Any = get_peft_model(load_base(), config).get_base_model()
+def with_new_adapter(base: Any, layers: range = range(12)) -> Any:
+    targets = rf".*layer\.({'|'.join(map(str, layers))})\..*(query_proj|key_proj|value_proj|dense)"
+    config = LoraConfig(r=RANK, lora_alpha=RANK * SCALE, target_modules=targets)
+    model: Any = get_peft_model(base, config).get_base_model()
     model.classifier.requires_grad_(True)
     return model
 
@@ -50,9 +56,9 @@ def save_adapter(model: Any, path: Path) -> None:
 
 
 @torch.no_grad()
-def load_adapter(model: Any, path: Path) -> None:
+def load_adapter(model: Any, tensors: Tensors) -> None:
     """Undoes `save_adapter`, so that training can go on."""
-    for name, value in load_file(path).items():
+    for name, value in tensors.items():
         module, _, part = name.rpartition(".")
         if part == "lora_a":
             model.get_submodule(module).lora_A["default"].weight.copy_(value)
@@ -62,10 +68,15 @@ def load_adapter(model: Any, path: Path) -> None:
             model.get_parameter(name).copy_(value)
 
 
+def load_merged(*paths: Path) -> Any:
+    """A later adapter's tensors replace an earlier one's."""
+    return merged({name: value for path in paths for name, value in load_file(path).items()})
+
+
 @torch.no_grad()
-def load_merged(path: Path) -> Any:
+def merged(adapter: Tensors) -> Any:
     model = load_base()
-    tensors = {name: value.float() for name, value in load_file(path).items()}
+    tensors = {name: value.float() for name, value in adapter.items()}
     for name, value in tensors.items():
         module, _, part = name.rpartition(".")
         if part == "lora_a":
@@ -79,7 +90,7 @@ def use_bfloat16(model: Any) -> None:
     """Casts the frozen matrices once, where autocast would cast them on every call."""
     for module in model.deberta.encoder.modules():
         if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad:
-            module.bfloat16()
+            module.to(NARROW)
         if hasattr(module, "cast_input_dtype_enabled"):
             module.cast_input_dtype_enabled = False
 
@@ -99,10 +110,10 @@ def forward(model: Any, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         return states.unflatten(-1, (heads, -1)).transpose(1, 2)
 
     states = model.deberta.embeddings(input_ids=ids, mask=mask)
-    with torch.autocast("cpu", dtype=torch.bfloat16):
+    with torch.autocast("cpu", dtype=torch.bfloat16, enabled=BFLOAT16):
         for layer in encoder.layer:
             attention = layer.attention.self
-            narrow = states.bfloat16()
+            narrow = states.to(NARROW)
             query, key = split(attention.query_proj(narrow)), split(attention.key_proj(narrow))
             to_position = query @ split(attention.key_proj(positions)).mT
             from_position = key @ split(attention.query_proj(positions)).mT
@@ -113,7 +124,7 @@ def forward(model: Any, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
             if layer is encoder.layer[-1]:
                 mixed, states = mixed[:, :1], states[:, :1]
             states = layer.attention.output(mixed, states)
-            states = layer.output(layer.intermediate(states.bfloat16()), states)
+            states = layer.output(layer.intermediate(states.to(NARROW)), states)
     logits: torch.Tensor = model.classifier(model.pooler(states.float()))
     return logits
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load_file
 
 import judge
 import pairs
@@ -126,9 +127,9 @@ def main() -> None:
         torch.manual_seed(SEED)
         rng = random.Random(SEED)
         epochs = plan(rng)
-        model = judge.with_new_adapter()
+        model = judge.with_new_adapter(judge.load_base())
         if number > 1:
-            judge.load_adapter(model, args.runs / f"round{number - 1}.safetensors")
+            judge.load_adapter(model, load_file(args.runs / f"round{number - 1}.safetensors"))
         judge.use_bfloat16(model)
         fit(model, epochs, rate, rng, args.runs / f"round{number}.safetensors")
 

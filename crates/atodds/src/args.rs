@@ -9,6 +9,7 @@ use atodds_core::{
 };
 use atodds_engine::import::Format;
 use atodds_models::Profile;
+use atodds_scan::Host;
 use clap::{
     Args, Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
@@ -59,6 +60,8 @@ pub enum Command {
     Check(Write),
     /// Judge a pair of texts, with no store
     Compare(Compare),
+    /// Find the conflicts in instruction files such as AGENTS.md; exits 1 on a finding
+    Scan(Scan),
     /// Print the block for a prompt: open tensions, then the claims that fit
     Context {
         /// What the agent is about to do
@@ -69,6 +72,9 @@ pub enum Command {
         /// Leave out claims that are scoped to other paths
         #[arg(long)]
         path: Option<String>,
+        /// Leave out what this coding agent loads from files [default: the one that runs atodds]
+        #[arg(long, value_parser = one_of::<Host>(Host::NAMES))]
+        host: Option<Host>,
     },
     /// Search claims by meaning and by words
     Recall {
@@ -140,9 +146,9 @@ pub enum Command {
         #[arg(long, short)]
         yes: bool,
     },
-    /// Check and write the claims in JSON Lines, CSV or plain list files
+    /// Check and write the claims in instruction files, JSON Lines, CSV or plain lists
     Import {
-        /// Use - for standard input
+        /// A folder stands for its instruction files, and - for standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// [default: from the file's name and content]
@@ -265,6 +271,57 @@ pub struct Compare {
     pub stdin: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum ScanFormat {
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(Args)]
+pub struct Scan {
+    /// Folders to search, and files to read whatever their names [default: the working folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, default_value = "text", conflicts_with = "json")]
+    pub format: ScanFormat,
+    /// Also list the conflicts that the judge doubts; JSON always has them
+    #[arg(long)]
+    pub suspects: bool,
+    /// The least impact that makes the exit code 1
+    #[arg(long, value_name = "IMPACT", default_value = "low", value_parser = PossibleValuesParser::new(Impact::NAMES.iter().chain(&["never"])))]
+    pub fail_on: String,
+    /// Report only what is new since this git revision
+    #[arg(long, value_name = "REF")]
+    pub base: Option<String>,
+    /// Also find lines that contradict a confirmed claim or a ruling
+    #[arg(long)]
+    pub against_store: bool,
+    /// Fail instead of going on with rules alone when a model is missing
+    #[arg(long)]
+    pub require_models: bool,
+    /// Let the judge read N times as many pairs, which takes N times as long
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=8))]
+    pub effort: u8,
+    /// Add a finding to the file of accepted ones; may be repeated
+    #[arg(long, value_name = "ID", requires = "reason")]
+    pub accept: Vec<String>,
+    /// Why it is accepted
+    #[arg(long, requires = "accept")]
+    pub reason: Option<String>,
+    /// The file of accepted findings [default: atodds-accepted.toml in the scanned folder]
+    #[arg(long, value_name = "FILE")]
+    pub accepted: Option<PathBuf>,
+    /// Follow imports and links that lead outside the scanned folder
+    #[arg(long)]
+    pub follow_outside: bool,
+    /// Neither read nor write the cache of the models' answers
+    #[arg(long)]
+    pub no_cache: bool,
+}
+
 #[derive(Args)]
 pub struct Page {
     /// How many to show
@@ -372,6 +429,9 @@ pub struct Resolve {
     /// Rule as the tension's proposal says
     #[arg(long, requires = "id")]
     pub accept: bool,
+    /// Edit the instruction files that the sides came from; alone, for an earlier ruling
+    #[arg(long, requires = "id")]
+    pub apply: bool,
     /// For `both_stand`: where A applies; may be repeated
     #[arg(long, value_name = "GLOB", requires = "id")]
     pub a_path: Vec<String>,

@@ -8,6 +8,7 @@ use std::{
 
 use atodds_engine::{Credential, Error, Result, import::decode};
 use atodds_models::{ModelFiles, Profile};
+use atodds_scan::Host;
 use serde::Deserialize;
 
 use crate::{args::Global, input, location};
@@ -36,6 +37,9 @@ struct ConfigFile {
 }
 
 pub struct Config {
+    /// The working folder, and the root of the checkout or project that it is in.
+    pub here: PathBuf,
+    pub root: PathBuf,
     pub store: PathBuf,
     pub project: Option<String>,
     pub profile: Profile,
@@ -80,6 +84,8 @@ impl Config {
         Ok(Self {
             // Absolute, so that SQLite cannot take it for one of its special names.
             store: path::absolute(&store).map_err(|error| Error::invalid(error).at("--db"))?,
+            root: location::project_root(&here),
+            here,
             project: flags.project.clone().or(variable("ATODDS_PROJECT")?).or(file.project),
             profile: flags.models.or(profile).or(file.models).unwrap_or_default(),
             model_files,
@@ -88,6 +94,12 @@ impl Config {
                 .into_iter()
                 .find(|name| env::var_os(name).is_some_and(|value| !value.is_empty())),
         })
+    }
+
+    /// The coding agent that is running this command.
+    pub fn host(&self) -> Option<Host> {
+        let marker = self.agent_marker?.to_lowercase();
+        Host::NAMES.iter().find(|name| marker.starts_with(*name))?.parse().ok()
     }
 
     pub fn credential(&self) -> Credential<'_> {

@@ -25,6 +25,13 @@ pub fn config_file(start: &Path) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
+/// What the paths of imported files are relative to.
+pub fn project_root(start: &Path) -> PathBuf {
+    let folders = project_folders(start);
+    let holding = |name: &str| folders.iter().find(|folder| folder.join(name).exists()).copied();
+    [".git", STORE_FOLDER, CONFIG_FILE].into_iter().find_map(holding).unwrap_or(start).to_owned()
+}
+
 /// The nearest existing store, or else where a new one goes.
 pub fn default_store(start: &Path) -> PathBuf {
     let store_in = |folder: &Path| folder.join(STORE_FOLDER).join(STORE_FILE);

@@ -4,9 +4,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Invalid, limits,
-    records::{Claim, TensionType},
-    rules,
+    Invalid, limits, rules,
     text::{excerpt, normalise},
 };
 
@@ -66,19 +64,16 @@ impl Scope {
         paths_meet && !exclusive
     }
 
+    /// With the condition that the text states itself, unless the scope has one.
+    #[must_use]
+    pub fn narrowed_by(&self, text: &str) -> Self {
+        let stated = || rules::split_condition(text).map(|it| it.condition);
+        Self { paths: self.paths.clone(), when: self.when.clone().or_else(stated) }
+    }
+
     /// How many ways the scope narrows its claim.
     pub fn specificity(&self) -> usize {
         usize::from(!self.paths.is_empty()) + usize::from(self.when.is_some())
-    }
-}
-
-pub fn tension_type(a: &Claim, b: &Claim) -> TensionType {
-    if a.scope.is_same_as(&b.scope) {
-        TensionType::ContradictoryGuidance
-    } else if (a.layer, a.strength) == (b.layer, b.strength) {
-        TensionType::PrecedenceUnclear
-    } else {
-        TensionType::ScopeOverlap
     }
 }
 

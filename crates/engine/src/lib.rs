@@ -18,7 +18,7 @@ use std::{path::Path, sync::Arc};
 pub use admin::{IssuedToken, TokenInfo};
 use atodds_core::records::Timestamp;
 pub use auth::{Credential, Human, Owner, Session};
-pub use change::{Report, Ruling, Side};
+pub use change::{ImportedFile, Report, Ruling, Side};
 use detect::Detector;
 pub use error::{Code, Error, Result};
 pub use read::{ContextQuery, LogQuery};

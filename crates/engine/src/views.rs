@@ -13,7 +13,7 @@ use atodds_core::{
 use serde::Serialize;
 
 pub use crate::read::{
-    Challenge, ContextReply, Hit, LogPage, Notice, Recalled, Status, Story, SuspectPage,
+    Challenge, ContextReply, Hit, LogPage, Notice, Recalled, Settled, Status, Story, SuspectPage,
     TensionPage,
 };
 use crate::{Result, detect::SkippedCheck, store::Tx};
@@ -68,6 +68,38 @@ pub struct Receipt {
     pub reason: Option<String>,
     #[serde(flatten)]
     pub effects: Effects,
+}
+
+/// One line of an import's answer.
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+pub enum FileImport {
+    Row {
+        #[serde(skip)]
+        place: String,
+        /// An earlier import had the same line.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        unchanged: bool,
+        #[serde(flatten)]
+        receipt: Receipt,
+    },
+    /// A claim whose line has left its file: `retired`, `superseded` or, by an agent, `proposed`.
+    Lost {
+        outcome: &'static str,
+        claim: ClaimView,
+        reason: String,
+        #[serde(flatten)]
+        effects: Effects,
+    },
+}
+
+impl FileImport {
+    pub fn effects(&self) -> &Effects {
+        match self {
+            Self::Row { receipt, .. } => &receipt.effects,
+            Self::Lost { effects, .. } => effects,
+        }
+    }
 }
 
 /// Everything that an act changed, and every check that could not run.

@@ -58,9 +58,8 @@ impl Judge {
             || nn::load_tokenizer(&tokenizer_path),
             || (0..model.layers).into_par_iter().map(layer).collect::<Result<_>>(),
         );
-        let thresholds = match model.adapter {
-            Some(_) => serde_json::from_str(include_str!("../assets/thresholds.json"))
-                .map_err(Error::inference)?,
+        let thresholds = match model.thresholds {
+            Some(json) => serde_json::from_str(json).map_err(Error::inference)?,
             None => UNCALIBRATED,
         };
         Ok(Self {

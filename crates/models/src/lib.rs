@@ -9,6 +9,7 @@ mod files;
 mod http;
 mod judge;
 mod language;
+mod memo;
 mod nn;
 mod prepare;
 mod second_opinion;
@@ -19,6 +20,7 @@ pub use catalog::{Model, Profile};
 pub use embedder::{Embed, Embedder};
 pub use files::{FileState, ModelFiles, NoProgress, Progress, Verify};
 pub use judge::{Judge, JudgePairs, Precision};
+pub use memo::{Memo, Memoised};
 pub use second_opinion::{Answer, SecondOpinion};
 
 #[derive(Debug, thiserror::Error)]

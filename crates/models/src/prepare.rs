@@ -5,17 +5,15 @@ use std::{collections::BTreeMap, fs, io::Write, path::Path};
 use half::f16;
 use rayon::prelude::*;
 use safetensors::{Dtype, tensor::TensorView};
-use sha2::{Digest, Sha256};
 
 use crate::{
     Error, Model, ModelFiles, Progress, Result, download,
     nn::{self, Linear, Norm, POSITION_ROWS, RelativePositions, Tensors},
-    sha256_hex,
 };
 
 pub const NORM_EPSILON: f32 = 1e-7;
 /// Part of the cache's name. Raise it when the layout or the arithmetic here changes.
-const LAYOUT: u32 = 1;
+pub const LAYOUT: u32 = 1;
 
 /// A layer's dense blocks. Those that read one input are fused.
 pub const BLOCKS: [&[&str]; 4] = [
@@ -32,16 +30,17 @@ pub fn layer_name(layer: usize) -> String {
 /// The base weights as the adapter changes them.
 pub struct Merged<'a> {
     base: &'a Tensors,
-    adapter: Option<Tensors>,
+    adapters: Vec<Tensors>,
 }
 
 impl<'a> Merged<'a> {
     pub fn new(model: &Model, base: &'a Tensors) -> Result<Self> {
-        Ok(Self { base, adapter: model.adapter.map(Tensors::from_bytes).transpose()? })
+        let adapters = model.adapters.iter().map(|bytes| Tensors::from_bytes(*bytes));
+        Ok(Self { base, adapters: adapters.collect::<Result<_>>()? })
     }
 
     fn adapted(&self, name: &str) -> Result<Option<Vec<f32>>> {
-        self.adapter.as_ref().filter(|it| it.has(name)).map(|it| it.floats(name)).transpose()
+        self.adapters.iter().rfind(|it| it.has(name)).map(|it| it.floats(name)).transpose()
     }
 
     /// The weights and bias of the named dense modules, stacked.
@@ -100,9 +99,7 @@ impl Prepared {
         files: &ModelFiles,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let mut identity = Sha256::new_with_prefix(format!("{LAYOUT} {}", model.weights.sha256));
-        identity.update(model.adapter.unwrap_or_default());
-        let path = files.own_cache.join(format!("judge-{:.16}.safetensors", sha256_hex(identity)));
+        let path = files.own_cache.join(format!("judge-{:.16}.safetensors", model.digest(LAYOUT)));
         let cached =
             || files.is_marked_verified(&path).then(|| Tensors::open(&path).ok()).flatten();
         if let Some(tensors) = cached() {

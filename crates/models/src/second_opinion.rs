@@ -24,6 +24,7 @@ pub enum Answer {
     Unsure,
 }
 
+#[derive(Clone)]
 pub struct SecondOpinion {
     agent: ureq::Agent,
     url: String,

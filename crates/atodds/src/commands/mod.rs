@@ -1,10 +1,13 @@
 //! One function for each command.
 
 mod admin;
+mod apply;
 mod claims;
 mod doctor;
+mod import;
 mod models;
 mod read;
+mod scan;
 mod tensions;
 mod transfer;
 mod walk;
@@ -30,14 +33,15 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
             return read::status(app, limit, mark_read, &also)
                 .map(|found| findings(check && found));
         }
+        Command::Scan(args) => return scan::run(app, &args).map(findings),
         Command::Doctor => return doctor::run(app).map(findings),
         Command::Remember(args) => write::remember(app, args),
         Command::Compare(args) => write::compare(app, args),
-        Command::Import { files, format, confirm } => write::import(app, &files, format, confirm),
-        Command::Context { task, budget, path } => read::context(
-            app,
-            ContextQuery { task: task.as_deref(), budget, path: path.as_deref() },
-        ),
+        Command::Import { files, format, confirm } => import::run(app, &files, format, confirm),
+        Command::Context { task, budget, path, host } => {
+            let (task, path) = (task.as_deref(), path.as_deref());
+            read::context(app, ContextQuery { task, budget, path, already_loaded: &[] }, host)
+        }
         Command::Recall { query, limit, cursor } => {
             read::recall(app, &query, limit, cursor.as_deref())
         }

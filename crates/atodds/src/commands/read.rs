@@ -3,6 +3,7 @@
 use atodds_core::text::excerpt;
 use atodds_engine::{ContextQuery, Error, LogQuery, views::Status};
 use atodds_models::Verify;
+use atodds_scan::{Host, store};
 use serde::Serialize;
 
 use super::{models, note_skipped};
@@ -13,7 +14,10 @@ use crate::{
     render,
 };
 
-pub fn context(app: &App, query: ContextQuery) -> Result<()> {
+pub fn context(app: &App, query: ContextQuery, host: Option<Host>) -> Result<()> {
+    let loaded =
+        host.or(app.config.host()).map(|host| store::already_loaded(&app.config.root, host));
+    let query = ContextQuery { already_loaded: &loaded.unwrap_or_default(), ..query };
     // With no store there is nothing to rank, so no model is worth fetching.
     let query = ContextQuery { task: query.task.filter(|_| app.has_store()), ..query };
     let reply = app.with_session(IfMissing::Empty, |session| Ok(session.context(query)?))?;

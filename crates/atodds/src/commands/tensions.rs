@@ -3,10 +3,10 @@
 use atodds_core::{records::Tension, scope::Scope};
 use atodds_engine::{
     Error, Report, Ruling, Session, Side,
-    views::{Done, Reported, TensionView},
+    views::{Done, Effects, Reported, TensionView},
 };
 
-use super::{note_skipped, walk};
+use super::{apply, note_skipped, walk};
 use crate::{
     app::{App, IfMissing},
     args::{Answer, Resolve, TensionAction},
@@ -117,15 +117,21 @@ pub fn resolve(app: &App, args: Resolve) -> Result<()> {
             && outcome.is_none()
             && [reason, pattern, text].iter().all(|it| it.is_none())
             && scopes == [None, None];
-        if is_bare && input::is_interactive() {
+        if is_bare && !args.apply && input::is_interactive() {
             return walk::run(app, person, args.id);
         }
         let id = args.id.ok_or_else(|| {
             Error::invalid("walking the queue needs a terminal")
                 .hint("run `atodds resolve ID --outcome OUTCOME --reason REASON`")
         })?;
-        let tension = session.tension(id)?.record;
-        let ruling = Ruling { scopes, ..ruling(args.answer, args.accept.then_some(&tension))? };
-        show_done(app, &person.resolve(id, &ruling)?)
+        let tension = session.tension(id)?;
+        let done = if is_bare && args.apply && tension.record.resolution.is_some() {
+            Done { subject: tension, effects: Effects::default() }
+        } else {
+            let proposed = args.accept.then_some(&tension.record);
+            person.resolve(id, &Ruling { scopes, ..ruling(args.answer, proposed)? })?
+        };
+        let text = render::tension::full(&done.subject) + &effects(&done.effects);
+        apply::show(app, session, &done, &text, args.apply)
     })
 }

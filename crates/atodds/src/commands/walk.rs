@@ -50,14 +50,9 @@ pub fn run(app: &App, person: Human, only: Option<TensionId>) -> Result<()> {
             };
             match person.resolve(id, &ruling) {
                 Ok(done) => {
-                    app.out.show(&done, || {
-                        format!(
-                            "Settled {id}: {}.\n{}",
-                            ruling.outcome,
-                            render::receipt::effects(&done.effects)
-                        )
-                    })?;
-                    super::note_skipped(app, &done.effects.skipped_checks);
+                    let effects = render::receipt::effects(&done.effects);
+                    let text = format!("Settled {id}: {}.\n{effects}", ruling.outcome);
+                    super::apply::show(app, &person, &done, &text, false)?;
                     settled += 1;
                     break;
                 }

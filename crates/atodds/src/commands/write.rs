@@ -1,9 +1,6 @@
-//! `remember`, `check`, `compare` and `import`.
+//! `remember`, `check` and `compare`.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeSet;
 
 use atodds_core::{
     limits,
@@ -26,7 +23,7 @@ use crate::{
 };
 
 /// A write first rechecks this many claims that were written without the models.
-const CATCH_UP_PER_WRITE: usize = 32;
+pub const CATCH_UP_PER_WRITE: usize = 32;
 
 fn drafts(args: Write) -> Result<Vec<Draft>> {
     let fields = args.fields;
@@ -42,6 +39,7 @@ fn drafts(args: Write) -> Result<Vec<Draft>> {
         source: fields.source,
         relayed: fields.relayed,
         supersedes: fields.supersedes,
+        origin: None,
     };
     if shared.supersedes.is_some() && args.text.len() > 1 {
         return Err(Error::invalid("--supersedes takes one new claim")
@@ -54,7 +52,7 @@ fn drafts(args: Write) -> Result<Vec<Draft>> {
     Ok(drafts)
 }
 
-fn rows_of(parsed: Parsed) -> Vec<Row> {
+pub fn rows_of(parsed: Parsed) -> Vec<Row> {
     parsed.warnings.iter().for_each(|warning| output::note(warning));
     parsed.rows
 }
@@ -153,29 +151,4 @@ pub fn compare(app: &App, args: Compare) -> Result<()> {
         };
         output::print_json(&compare(text("a")?, text("b")?)?)
     })
-}
-
-pub fn import(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) -> Result<()> {
-    let mut rows = Vec::new();
-    for file in files {
-        let parsed = match file == Path::new("-") {
-            true => import::parse(STDIN_NAME, &input::read_stdin()?, format),
-            false => import::parse(&file.display().to_string(), &input::read_file(file)?, format),
-        };
-        rows.extend(rows_of(parsed?));
-    }
-    for Row { place, draft } in &mut rows {
-        // Of a very long path, the end says most.
-        let excess = place.chars().count().saturating_sub(limits::LINE_CHARS);
-        draft.source.get_or_insert_with(|| place.chars().skip(excess).collect());
-    }
-    let receipts = app.with_session(IfMissing::Create, |session| {
-        catch_up(session, CATCH_UP_PER_WRITE)?;
-        Ok(session.import(&rows, confirm)?)
-    })?;
-    if app.out.json {
-        return show_receipts(app, &receipts, |_| String::new());
-    }
-    note_skipped(app, receipts.iter().flat_map(|receipt| &receipt.effects.skipped_checks));
-    output::print(&render::receipt::imported(&rows, &receipts, confirm))
 }

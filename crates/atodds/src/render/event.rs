@@ -24,6 +24,7 @@ pub fn line(event: &Event) -> String {
         EventKind::ClaimAsserted => format!("asserted {claim}, {detail}"),
         EventKind::ClaimRepeated => format!("repeated {claim}"),
         EventKind::ClaimAmended => format!("amended {claim}: {detail} {from} → {to}"),
+        EventKind::RemovalProposed => format!("proposed to end {claim}"),
         EventKind::ClaimConfirmed => format!("confirmed {claim}"),
         EventKind::ClaimStatusChanged if about.other_claim.is_some() => {
             format!("{claim}: {from} → {to} by {other}")

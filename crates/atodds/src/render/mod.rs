@@ -3,6 +3,7 @@
 
 pub mod claim;
 pub mod event;
+pub mod finding;
 pub mod receipt;
 pub mod status;
 pub mod style;

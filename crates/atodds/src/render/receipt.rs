@@ -1,12 +1,10 @@
 use atodds_core::{
     question,
+    records::Claim,
     text::one_line,
     verdict::{Comparison, Verdict},
 };
-use atodds_engine::{
-    import::Row,
-    views::{Effects, Receipt, WriteOutcome, explain},
-};
+use atodds_engine::views::{Effects, FileImport, Receipt, WriteOutcome, explain};
 
 use super::{
     count, indent,
@@ -65,28 +63,45 @@ pub fn effects(effects: &Effects) -> String {
 }
 
 /// The rows that need attention, then the totals.
-pub fn imported(rows: &[Row], receipts: &[Receipt], confirmed: bool) -> String {
-    let mut text = String::new();
-    for (row, receipt) in rows.iter().zip(receipts) {
-        let Effects { tensions, suspects, changed, .. } = &receipt.effects;
-        if receipt.outcome == WriteOutcome::Rejected
-            || tensions.len() + suspects.len() + changed.len() > 0
-        {
-            text +=
-                &format!("{} {}", faint(format!("{}:", one_line(&row.place))), written(receipt));
+pub fn imported(done: &[FileImport], confirmed: bool) -> String {
+    let (mut text, mut rows, mut tallies) = (String::new(), 0, Vec::<(&str, usize)>::new());
+    for line in done {
+        let name = match line {
+            FileImport::Row { place, unchanged, receipt } => {
+                let Effects { tensions, suspects, changed, .. } = &receipt.effects;
+                if receipt.outcome == WriteOutcome::Rejected
+                    || tensions.len() + suspects.len() + changed.len() > 0
+                {
+                    text +=
+                        &format!("{} {}", faint(format!("{}:", one_line(place))), written(receipt));
+                }
+                rows += 1;
+                if *unchanged { "unchanged" } else { receipt.outcome.as_str() }
+            }
+            FileImport::Lost { outcome, claim, reason, effects: others } => {
+                let Claim { id, text: words, .. } = &claim.record;
+                let (outcome_shown, reason) = (paint(CAUTION, outcome), faint(one_line(reason)));
+                text +=
+                    &format!("{outcome_shown} {}  {}  {reason}\n", style::id(id), one_line(words));
+                let mut others = others.clone();
+                others.changed.retain(|changed| changed.id != id.to_string());
+                text += &effects(&others);
+                outcome
+            }
+        };
+        match tallies.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, number)) => *number += 1,
+            None => tallies.push((name, 1)),
         }
     }
-    let tally = |name: &&str| match receipts
-        .iter()
-        .filter(|receipt| receipt.outcome.as_str() == *name)
-        .count()
-    {
-        0 => None,
-        number => Some(format!("{number} {name}")),
-    };
-    let tallies: Vec<String> = WriteOutcome::NAMES.iter().filter_map(tally).collect();
+    if tallies.iter().any(|(name, _)| *name == "proposed") {
+        text += "Only a person's import ends a claim whose line has gone. `atodds status` lists them.\n";
+    }
+    let tallies: Vec<String> =
+        tallies.iter().map(|(name, number)| format!("{number} {name}")).collect();
+    let tallies = if tallies.is_empty() { "nothing found".into() } else { tallies.join(", ") };
     let authority = if confirmed { "confirmed" } else { "unconfirmed" };
-    text + &format!("Imported {}, {authority}: {}.", count(rows.len(), "row"), tallies.join(", "))
+    text + &format!("Imported {}, {authority}: {tallies}.", count(rows, "row"))
 }
 
 pub fn comparison(a: &str, b: &str, comparison: &Comparison) -> String {

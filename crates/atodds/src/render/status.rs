@@ -106,6 +106,13 @@ pub fn status(status: &Status, degradation: Option<&str>) -> String {
             "Read one with `atodds tensions show ID`; take it with `atodds resolve ID --accept`.",
         ),
         section(
+            "Gone from their files",
+            counts.file_changes,
+            &status.file_changes,
+            claim::line,
+            "An agent found them edited or removed. `atodds import FILE`, run by a person, applies that.",
+        ),
+        section(
             "Suspects",
             counts.suspects,
             &status.suspects,

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{By, ClaimId, Settings, TensionId, Timestamp};
+use super::{By, ClaimId, Origin, Settings, TensionId, Timestamp};
 use crate::scope::Scope;
 
 named_enum!(#[derive(Default)] Kind {
@@ -99,6 +99,11 @@ pub struct Attribution {
     pub relayed: bool,
     pub last_at: Timestamp,
     pub times: u32,
+    /// Whether it was imported from an instruction file, and while that holds it, where.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub from_file: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<Origin>,
 }
 
 named_enum!(
@@ -132,6 +137,9 @@ impl Claim {
 
     /// Repeats from one actor and source are counted, so a looping agent grows nothing.
     pub fn attribute(&mut self, new: Attribution) {
+        if let Some(origin) = &new.file {
+            self.detach_from(&origin.path);
+        }
         let same = |old: &&mut Attribution| {
             (&old.by, &old.source, &old.wording, old.relayed)
                 == (&new.by, &new.source, &new.wording, new.relayed)
@@ -140,15 +148,31 @@ impl Claim {
             Some(old) => {
                 old.times = old.times.saturating_add(new.times);
                 old.last_at = old.last_at.max(new.last_at);
+                old.file = new.file.or(old.file.take());
             }
             None => self.sources.push(new),
+        }
+    }
+
+    /// The instruction files that hold it.
+    pub fn origins(&self) -> impl Iterator<Item = &Origin> {
+        self.sources.iter().filter_map(|source| source.file.as_ref())
+    }
+
+    /// Stops following a file. The source stays as a record of where the claim was.
+    pub fn detach_from(&mut self, path: &str) {
+        for source in &mut self.sources {
+            source.file.take_if(|origin| origin.path == path);
         }
     }
 
     /// Takes over the sources, tags and load of a claim that this one replaces.
     pub fn absorb(&mut self, other: &Self) {
         self.load_bearing |= other.load_bearing;
-        other.sources.iter().for_each(|source| self.attribute(source.clone()));
+        for source in &other.sources {
+            // The files still hold the other claim's words, not this one's.
+            self.attribute(Attribution { file: None, ..source.clone() });
+        }
         self.add_tags(&other.tags);
     }
 

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Attribution, By, Claim, ClaimId, ClaimStatus, Kind, Layer, Timestamp, Usage};
+use super::{Attribution, By, Claim, ClaimId, ClaimStatus, Kind, Layer, Origin, Timestamp, Usage};
 use crate::{Invalid, limits, scope::Scope, text::excerpt};
 
 const DERIVED_FIELDS: [&str; 7] =
@@ -24,6 +24,8 @@ pub struct Draft {
     pub source: Option<String>,
     pub relayed: bool,
     pub supersedes: Option<ClaimId>,
+    /// Set by `import` alone.
+    pub origin: Option<Origin>,
 }
 
 /// `Load-Bearing`, `load_bearing` and `loadBearing` are one field.
@@ -133,7 +135,10 @@ impl Draft {
         let tags = self.tags.iter().map(|tag| ("tags", tag.as_str()));
         let source = self.source.iter().map(|source| ("source", source.as_str()));
         let scope = self.scope.texts().map(|text| ("scope", text));
-        [("text", self.text.as_str())].into_iter().chain(tags).chain(source).chain(scope)
+        let headings = self.origin.iter().flat_map(|origin| &origin.headings);
+        let headings = headings.map(|heading| ("heading", heading.as_str()));
+        let text = [("text", self.text.as_str())];
+        text.into_iter().chain(tags).chain(source).chain(scope).chain(headings)
     }
 
     pub fn attribution(&self, by: &By, now: Timestamp) -> Attribution {
@@ -145,6 +150,8 @@ impl Draft {
             relayed: self.relayed,
             last_at: now,
             times: 1,
+            from_file: self.origin.is_some(),
+            file: self.origin.clone(),
         }
     }
 

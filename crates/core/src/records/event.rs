@@ -9,6 +9,7 @@ named_enum!(EventKind {
     ClaimConfirmed = "claim_confirmed",
     ClaimStatusChanged = "claim_status_changed",
     ClaimPurged = "claim_purged",
+    RemovalProposed = "removal_proposed",
     TensionRaised = "tension_raised",
     TensionResolved = "tension_resolved",
     TensionReopened = "tension_reopened",

@@ -45,6 +45,7 @@ mod claim;
 mod draft;
 mod event;
 mod id;
+mod origin;
 mod settings;
 mod tension;
 
@@ -54,6 +55,7 @@ pub use draft::*;
 pub use event::*;
 pub use id::*;
 pub use jiff::Timestamp;
+pub use origin::*;
 pub use settings::*;
 pub use tension::*;
 

@@ -56,17 +56,23 @@ pub fn loses_nothing(a: &Reading, b: &Reading) -> bool {
         a.has_same_proposition(b) && (a.force == Force::Denied) != (b.force == Force::Denied);
     (one.is_none() || other.is_none() || one == other)
         && !is_opposed
+        // The judge loses its way among several negations.
+        && denials(a).max(denials(b)) < 2
         && a.asks == b.asks
         && announces_change(&a.text) == announces_change(&b.text)
         && keeps_details(a, b)
         && keeps_details(b, a)
 }
 
+/// "No more than five" is a bound, and no denial.
+fn denials(reading: &Reading) -> usize {
+    let plain = reading.words.iter().filter(|word| !word.code && !reading.is_in_amount(word));
+    plain.filter(|word| DENIALS.contains(&word.text.as_str())).count()
+}
+
 /// None where the words alone do not tell, and the judge's reading has to do.
 fn denies(reading: &Reading) -> Option<bool> {
-    // "No more than five" is a bound, and no denial.
-    let mut plain = reading.words.iter().filter(|word| !word.code && !reading.is_in_amount(word));
-    if reading.force != Force::Optional && plain.any(|word| DENIALS.contains(&word.text.as_str())) {
+    if reading.force != Force::Optional && denials(reading) > 0 {
         return (!reading.has_word(&SECOND_DENIALS)).then_some(true);
     }
     let restricts =

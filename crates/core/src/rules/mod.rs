@@ -1,6 +1,7 @@
 //! Checks that need no model. Each fires only where two texts say the same thing apart from the
 //! clash, because a false alarm costs more than a miss.
 
+mod ban;
 mod change;
 mod condition;
 mod difference;
@@ -11,8 +12,9 @@ mod reading;
 mod units;
 mod value;
 
+pub use ban::forbids;
 pub use change::announces_change;
-pub use condition::conditions_exclude;
+pub use condition::{Conditional, Meeting, conditions_exclude, meeting, split_condition};
 pub use difference::differing_spans;
 pub use merge::loses_nothing;
 pub use quantity::align_units;

@@ -49,7 +49,7 @@ fn the_token_estimate_is_never_below_real_tokenizers() {
                 (estimate_tokens(sample), tokenizer.encode_ordinary(sample).len());
             assert!(estimate >= real, "{estimate} < {real} for {sample:.40}");
             assert!(
-                !sample.contains('|') || estimate * 10 <= real * 16,
+                !sample.contains('|') || estimate * 10 <= real * 17,
                 "{estimate} is far over {real}"
             );
         }

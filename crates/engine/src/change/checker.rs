@@ -6,14 +6,11 @@ use std::{
     sync::Arc,
 };
 
-use atodds_core::{
-    records::Claim,
-    verdict::{Comparison, Crowd},
-};
+use atodds_core::{records::Claim, verdict::Comparison};
 
 use crate::{
     Result,
-    detect::{Compared, Detector, Plan, Subject},
+    detect::{Compared, Detector, Plan, Setting, Subject},
     store::Tx,
 };
 
@@ -80,12 +77,12 @@ impl<'a> Checker<'a> {
     }
 
     /// A deferred pair reads as compatible, in a try that is then rolled back.
-    pub fn compare(&self, older: Arc<Subject>, newer: Arc<Subject>, crowd: Crowd) -> Compared {
+    pub fn compare(&self, older: Arc<Subject>, newer: Arc<Subject>, setting: Setting) -> Compared {
         let key = (older.text.clone(), newer.text.clone());
         if let Some(known) = self.verdicts.borrow().get(&key) {
             return known.clone();
         }
-        let plan = Plan::new(older, newer, crowd);
+        let plan = Plan::new(older, newer, setting);
         if plan.needs_judge() && self.deferring.get() {
             self.deferred.borrow_mut().insert(key, plan);
             return Compared { comparison: Comparison::COMPATIBLE, skipped_checks: Vec::new() };
@@ -107,7 +104,9 @@ impl<'a> Checker<'a> {
         if self.wants_embedder.replace(false) {
             let _ = self.detector.embedder();
         }
-        let (keys, plans): (Vec<Key>, Vec<Plan>) = self.deferred.take().into_iter().unzip();
+        let mut deferred: Vec<(Key, Plan)> = self.deferred.take().into_iter().collect();
+        deferred.sort_by_key(|(_, plan)| plan.is_of_directives());
+        let (keys, plans): (Vec<Key>, Vec<Plan>) = deferred.into_iter().unzip();
         self.verdicts.borrow_mut().extend(keys.into_iter().zip(self.detector.carry_out(&plans)));
     }
 }

@@ -4,11 +4,14 @@ use atodds_core::{
     records::{Check, Claim, ClaimId, Evidence, Kind, Pair, Standing, TensionId},
     rules,
     text::speaks_of_self,
-    verdict::Verdict,
+    verdict::{Crowd, Verdict},
 };
 
 use super::{Change, neighbours};
-use crate::{Result, detect::add_skipped};
+use crate::{
+    Result,
+    detect::{Setting, add_skipped},
+};
 
 /// A live claim that the arriving one conflicts with. The evidence has the older side first.
 #[derive(Clone)]
@@ -69,9 +72,12 @@ impl Change<'_> {
         let standing = others.iter().filter(|(_, other)| other.status.is_standing());
         let crowd = subject.among(standing.map(|(subject, _)| &**subject));
         for (that, other) in others {
-            let (older, newer) =
-                if other.id < claim.id { (that, subject.clone()) } else { (subject.clone(), that) };
-            let compared = self.checker.compare(older, newer, crowd);
+            let (older, newer, setting) = match other.id < claim.id {
+                true => (that, subject.clone(), setting(&other, claim, crowd)),
+                false => (subject.clone(), that, setting(claim, &other, crowd)),
+            };
+            let Some(setting) = setting else { continue };
+            let compared = self.checker.compare(older, newer, setting);
             add_skipped(&mut skipped, compared.skipped_checks);
             let verdict = compared.comparison.verdict;
             let asserts = claim.kind != Kind::Question && other.kind != Kind::Question;
@@ -167,4 +173,13 @@ fn are_about_two_speakers(a: &Claim, b: &Claim) -> bool {
         && one != other
         && speaks_of_self(&a.text)
         && speaks_of_self(&b.text)
+}
+
+/// Two claims that both began as lines of instruction files are read as such, or not at all.
+fn setting(older: &Claim, newer: &Claim, crowd: Crowd) -> Option<Setting> {
+    let origins = [older, newer].map(|claim| claim.sources.first()?.file.as_ref());
+    let [Some(a), Some(b)] = origins else { return Some(Setting::Claims(crowd)) };
+    let standing = a.task.is_none() && b.task.is_none();
+    (a.is_compared_with(b) || older.text == newer.text)
+        .then(|| Setting::directives(&a.headings, &b.headings, standing))
 }

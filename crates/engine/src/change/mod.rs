@@ -7,6 +7,7 @@
 mod catch_up;
 mod checker;
 mod claims;
+mod files;
 mod inspect;
 mod neighbours;
 mod purge;
@@ -26,6 +27,7 @@ use atodds_core::{
     },
 };
 use checker::Checker;
+pub use files::ImportedFile;
 pub use report::{Report, Side};
 pub use resolve::Ruling;
 

@@ -102,6 +102,9 @@ impl Change<'_> {
             let before = claim.clone();
             for attribution in &mut claim.sources {
                 attribution.wording.take_if(|wording| quote.is_in(wording));
+                if let Some(origin) = &mut attribution.file {
+                    origin.headings.retain(|heading| !quote.is_in(heading));
+                }
             }
             for note in &mut claim.notes {
                 quote.erase(&mut note.reason, concerned.contains(&note.tension));
@@ -125,7 +128,7 @@ impl Change<'_> {
 
 fn tombstone(mut claim: Claim) -> Claim {
     for attribution in &mut claim.sources {
-        (attribution.source, attribution.wording) = (None, None);
+        (attribution.source, attribution.wording, attribution.file) = (None, None, None);
     }
     Claim {
         text: PURGED.into(),

@@ -4,12 +4,12 @@ use atodds_core::{
     arbiter::{self, Cause, Conflict, Decision},
     context::tension_line,
     impact, limits, question,
+    recommendation::tension_type,
     records::{
         About, Claim, ClaimId, ClaimStatus, EventKind, Pair, Rule, Suspect, Tension, TensionId,
         TensionStatus,
     },
     rules::announces_change,
-    scope::tension_type,
 };
 
 use super::{
@@ -116,7 +116,7 @@ impl Change<'_> {
             actionable_question: report
                 .and_then(|it| it.question.clone())
                 .unwrap_or_else(|| question::ask(&a.text, &b.text, &clash.evidence)),
-            kind: tension_type(a, b),
+            kind: tension_type(&a.into(), &b.into()),
             impact: report
                 .and_then(|it| it.impact)
                 .unwrap_or_else(|| impact::rate(&a.text, &b.text)),

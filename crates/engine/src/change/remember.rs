@@ -97,7 +97,7 @@ struct Admitted {
 }
 
 impl Change<'_> {
-    fn remember(&mut self, draft: &Draft, confirmed: bool) -> Result<Receipt> {
+    pub(super) fn remember(&mut self, draft: &Draft, confirmed: bool) -> Result<Receipt> {
         if let Some(reason) = rejection(draft) {
             return Ok(Receipt {
                 outcome: WriteOutcome::Rejected,

@@ -1,15 +1,18 @@
 //! Compares texts: the rules first, then the judge, with whichever models are there.
 
 mod compare;
+mod judging;
+mod plan;
 mod subject;
 
 use std::sync::{Arc, OnceLock};
 
 use atodds_models::{
-    Embed, Embedder, Judge, JudgePairs, ModelFiles, NoProgress, Precision, Profile, Progress,
-    SecondOpinion,
+    Embed, Embedder, Judge, JudgePairs, Memo, Memoised, Model, ModelFiles, NoProgress, Precision,
+    Profile, Progress, SecondOpinion,
 };
-pub use compare::{Compared, Plan};
+pub use compare::Compared;
+pub use plan::{Plan, Setting};
 use serde::Serialize;
 pub use subject::{Subject, cosine};
 
@@ -54,8 +57,9 @@ pub struct Detector {
     source: Option<(Profile, ModelFiles)>,
     embedder: OnceLock<Loaded<dyn Embed>>,
     judge: OnceLock<Loaded<dyn JudgePairs>>,
+    directive_judge: OnceLock<Loaded<dyn JudgePairs>>,
     second_opinion: Option<SecondOpinion>,
-    pub(crate) progress: Arc<dyn Progress>,
+    pub progress: Arc<dyn Progress>,
 }
 
 const SWITCHED_OFF: &str = "models are switched off, so only rules and word search ran";
@@ -86,7 +90,8 @@ impl Detector {
         Self {
             source: None,
             embedder: given(embedder),
-            judge: given(judge),
+            judge: given(judge.clone()),
+            directive_judge: given(judge),
             second_opinion: None,
             progress: Arc::new(NoProgress),
         }
@@ -107,17 +112,47 @@ impl Detector {
     }
 
     pub fn judge(&self) -> Result<&dyn JudgePairs, SkippedCheck> {
-        let loaded = self.judge.get_or_init(|| {
+        self.load_judge(&self.judge, Profile::judge)
+    }
+
+    /// The judge of two lines of instruction files.
+    pub fn directive_judge(&self) -> Result<&dyn JudgePairs, SkippedCheck> {
+        self.load_judge(&self.directive_judge, Profile::directive_judge)
+    }
+
+    fn load_judge<'a>(
+        &self,
+        slot: &'a OnceLock<Loaded<dyn JudgePairs>>,
+        choose: fn(Profile) -> Option<&'static Model>,
+    ) -> Result<&'a dyn JudgePairs, SkippedCheck> {
+        let loaded = slot.get_or_init(|| {
             let (profile, files) = self.source.as_ref().ok_or(SWITCHED_OFF)?;
-            let judge = Judge::load(
-                profile.judge().ok_or(SWITCHED_OFF)?,
-                Precision::Int8,
-                files,
-                &*self.progress,
-            );
+            let model = choose(*profile).ok_or(SWITCHED_OFF)?;
+            let judge = Judge::load(model, Precision::Int8, files, &*self.progress);
             Ok(Arc::new(judge.map_err(with_repair)?))
         });
         loaded.as_deref().map_err(|reason| SkippedCheck::for_now(Step::Judge, reason))
+    }
+
+    /// Loads the models that read instruction files, and puts them behind a memo.
+    #[must_use]
+    pub fn with_memo(&self, memo: &Arc<Memo>) -> Self {
+        fn wrap<T: ?Sized>(
+            slot: &OnceLock<Loaded<T>>,
+            wrap: impl FnOnce(Arc<T>) -> Arc<T>,
+        ) -> OnceLock<Loaded<T>> {
+            slot.get().map_or_else(OnceLock::new, |loaded| loaded.clone().map(wrap).into())
+        }
+        // What fails to load is reported by the checks that it would have made.
+        let _ = self.embedder().and_then(|_| self.directive_judge());
+        Self {
+            source: self.source.clone(),
+            embedder: wrap(&self.embedder, |it| Arc::new(Memoised(memo.clone(), it))),
+            judge: self.judge.clone(),
+            directive_judge: wrap(&self.directive_judge, |it| Arc::new(Memoised(memo.clone(), it))),
+            second_opinion: self.second_opinion.clone(),
+            progress: self.progress.clone(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use atodds_core::{
-    rules::Reading,
+    rules::{Conditional, Reading, split_condition},
     text::{Span, passages, terms},
     verdict::Crowd,
 };
@@ -23,6 +23,7 @@ pub struct Subject {
 pub(super) struct Passage {
     pub span: Span,
     pub reading: Reading,
+    pub conditional: Option<Conditional>,
     pub terms: HashSet<String>,
     /// Empty without an embedder.
     pub vector: Vec<f32>,
@@ -120,6 +121,7 @@ impl Detector {
             Passage {
                 span,
                 reading: Reading::new(&piece),
+                conditional: split_condition(&piece),
                 terms: terms(&piece).into_iter().collect(),
                 vector,
                 legible,

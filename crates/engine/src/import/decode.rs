@@ -4,8 +4,30 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::{Error, Result};
 
-pub fn decode(bytes: &[u8]) -> Result<String> {
-    let refuse = |cause: &str| Error::invalid(cause).hint("save it as UTF-8 text or CSV");
+/// How a file's text was stored, for writing it back.
+pub struct Stored {
+    encoding: &'static Encoding,
+    mark: Vec<u8>,
+}
+
+impl Stored {
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let units = text.encode_utf16();
+        let body = match self.encoding {
+            it if it == UTF_16LE => units.flat_map(u16::to_le_bytes).collect(),
+            it if it == UTF_16BE => units.flat_map(u16::to_be_bytes).collect(),
+            _ => text.as_bytes().to_vec(),
+        };
+        [self.mark.clone(), body].concat()
+    }
+}
+
+fn refuse(cause: &str) -> Error {
+    Error::invalid(cause).hint("save it as UTF-8 text or CSV")
+}
+
+/// The text with its own line ends.
+pub fn decode_exactly(bytes: &[u8]) -> Result<(String, Stored)> {
     match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(refuse("it is in UTF-32")),
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
@@ -22,6 +44,11 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         let line = line_of(&unify_line_ends(&lossy), '\u{fffd}');
         return Err(refuse(&format!("line {line} is not valid {}", encoding.name())));
     };
+    Ok((text.into_owned(), Stored { encoding, mark: bytes[..mark].to_vec() }))
+}
+
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _) = decode_exactly(bytes)?;
     // Files that were joined together have a byte order mark at the start of each part.
     let text = unify_line_ends(&text).replace("\n\u{feff}", "\n");
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');

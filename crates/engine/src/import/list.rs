@@ -1,6 +1,6 @@
 //! One claim a line, with or without bullets.
 
-use atodds_core::text::words;
+use atodds_core::rules::forbids;
 
 use super::{Rows, is_fence};
 use crate::Result;
@@ -16,15 +16,6 @@ fn item(line: &str) -> Option<&str> {
     };
     let rest = rest.filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))?.trim();
     Some(["[ ] ", "[x] ", "[X] "].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest))
-}
-
-/// Whether a heading makes its bullets things not to do.
-fn forbids(heading: &str) -> bool {
-    const BANS: [&str; 9] =
-        ["never", "not", "don't", "don'ts", "avoid", "forbidden", "prohibited", "anti", "❌"];
-    let words = words(heading);
-    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.text.as_str()));
-    has(&BANS) && !has(&["and", "&", "/", "vs"])
 }
 
 pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {

@@ -7,8 +7,11 @@ mod table;
 
 use std::collections::BTreeSet;
 
-use atodds_core::{named_enum, records::Draft};
-pub use decode::decode;
+use atodds_core::{
+    named_enum,
+    records::{Draft, field_key},
+};
+pub use decode::{Stored, decode, decode_exactly};
 pub use json_lines::object;
 use serde_json::{Map, Value};
 
@@ -27,6 +30,14 @@ pub struct Row {
     pub draft: Draft,
 }
 
+/// A row of a directive table.
+#[derive(Debug)]
+pub struct KeyedRow {
+    pub line: usize,
+    pub key: Option<String>,
+    pub draft: Draft,
+}
+
 #[derive(Debug, Default)]
 pub struct Parsed {
     pub rows: Vec<Row>,
@@ -38,6 +49,8 @@ pub struct Parsed {
 struct Rows<'a> {
     name: &'a str,
     parsed: Parsed,
+    /// The line and `key` of each row.
+    keys: Vec<(usize, Option<String>)>,
     ignored_fields: BTreeSet<String>,
 }
 
@@ -52,6 +65,9 @@ impl Rows<'_> {
     }
 
     fn add(&mut self, line: usize, fields: Map<String, Value>) -> Result<()> {
+        let key = fields.iter().find(|(name, _)| field_key(name) == "key");
+        let key = key.map(|(_, key)| key.as_str().map_or_else(|| key.to_string(), str::to_owned));
+        self.keys.push((line, key));
         let (draft, ignored) =
             Draft::from_fields(fields).map_err(|error| self.error(line, error))?;
         self.ignored_fields.extend(ignored);
@@ -101,8 +117,24 @@ fn without_outer_fence(text: String) -> String {
 }
 
 pub fn parse(name: &str, bytes: &[u8], format: Option<Format>) -> Result<Parsed> {
+    let Rows { mut parsed, ignored_fields, .. } = read(name, bytes, format)?;
+    parsed.warnings.extend(ignored_fields_warning(name, &ignored_fields));
+    Ok(parsed)
+}
+
+/// The rows of a directive table, and what was in the file and is not in them.
+pub fn parse_keyed(name: &str, bytes: &[u8]) -> Result<(Vec<KeyedRow>, Vec<String>)> {
+    let Rows { mut parsed, keys, mut ignored_fields, .. } = read(name, bytes, None)?;
+    ignored_fields.retain(|field| field_key(field) != "key");
+    parsed.warnings.extend(ignored_fields_warning(name, &ignored_fields));
+    let keyed = |(row, (line, key)): (Row, _)| KeyedRow { line, key, draft: row.draft };
+    Ok((parsed.rows.into_iter().zip(keys).map(keyed).collect(), parsed.warnings))
+}
+
+fn read<'a>(name: &'a str, bytes: &[u8], format: Option<Format>) -> Result<Rows<'a>> {
     let text = without_outer_fence(decode(bytes).map_err(|error| error.at(name))?);
-    let mut rows = Rows { name, parsed: Parsed::default(), ignored_fields: BTreeSet::new() };
+    let mut rows =
+        Rows { name, parsed: Parsed::default(), keys: Vec::new(), ignored_fields: BTreeSet::new() };
     match format.unwrap_or_else(|| Format::guess(name, &text)) {
         _ if text.trim().is_empty() => {}
         Format::JsonLines => json_lines::read(&text, &mut rows)?,
@@ -113,8 +145,7 @@ pub fn parse(name: &str, bytes: &[u8], format: Option<Format>) -> Result<Parsed>
         return Err(Error::invalid(format!("{name} holds no claims"))
             .hint("give one claim a line, a CSV file with a `text` column, or JSON Lines"));
     }
-    rows.parsed.warnings.extend(ignored_fields_warning(name, &rows.ignored_fields));
-    Ok(rows.parsed)
+    Ok(rows)
 }
 
 pub fn ignored_fields_warning(name: &str, fields: &BTreeSet<String>) -> Option<String> {

@@ -6,7 +6,7 @@ use atodds_core::{
     context::{self, Candidate, Context, Pinned, Relevance, Request},
     limits,
     records::{Claim, ClaimId, ClaimStatus, Rule, TensionStatus},
-    text::terms,
+    text::{normalise, terms},
 };
 use serde::Serialize;
 
@@ -19,6 +19,8 @@ pub struct ContextQuery<'a> {
     pub budget: usize,
     /// Leaves out claims that are scoped to other paths.
     pub path: Option<&'a str>,
+    /// What the host puts in the prompt by itself, which is not worth saying twice.
+    pub already_loaded: &'a [String],
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -49,6 +51,12 @@ impl Session<'_> {
                 .collect::<Result<Vec<_>>>()?;
             let mut active = tx.claims(Some(ClaimStatus::Active))?;
             active.retain(|claim| asked.path.is_none_or(|path| claim.scope.covers_path(path)));
+            let loaded: HashSet<String> =
+                asked.already_loaded.iter().map(|it| normalise(it)).collect();
+            // A ruling's note says more than the file does.
+            active.retain(|it| {
+                loaded.is_empty() || !it.notes.is_empty() || !loaded.contains(&normalise(&it.text))
+            });
 
             let meanings = query.as_ref().map(|query| query.meanings(tx)).transpose()?;
             let relevance = |claim: &Claim| {

@@ -43,6 +43,10 @@ pub struct LogPage {
 }
 
 impl Session<'_> {
+    pub fn claim(&self, id: ClaimId) -> Result<ClaimView> {
+        self.read(|viewer| viewer.claim_by_id(id))
+    }
+
     pub fn why_claim(&self, id: ClaimId) -> Result<Story> {
         self.read(|viewer| {
             let claim = viewer.tx.claim(id)?;

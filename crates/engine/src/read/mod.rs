@@ -4,6 +4,7 @@ mod context;
 mod health;
 mod history;
 mod recall;
+mod settled;
 mod status;
 mod tensions;
 pub(crate) mod words;
@@ -13,6 +14,7 @@ pub use context::{ContextQuery, ContextReply};
 pub(crate) use health::inconsistencies;
 pub use history::{LogPage, LogQuery, Story};
 pub use recall::{Hit, Recalled};
+pub use settled::Settled;
 pub use status::{Challenge, Notice, Status};
 pub use tensions::{SuspectPage, TensionPage};
 

@@ -29,6 +29,8 @@ pub struct Status {
     pub challenges: Vec<Challenge>,
     /// Tensions that have a proposal waiting.
     pub proposals: Vec<TensionView>,
+    /// Claims whose line an agent's import found edited or gone.
+    pub file_changes: Vec<ClaimView>,
     pub suspects: Vec<SuspectView>,
     pub agent_rank: Vec<TensionView>,
     pub over_limit: Vec<TensionView>,
@@ -45,6 +47,7 @@ pub struct Counts {
     pub unanswered: usize,
     pub challenges: usize,
     pub proposals: usize,
+    pub file_changes: usize,
     pub suspects: usize,
     pub agent_rank: usize,
     pub over_limit: usize,
@@ -110,10 +113,14 @@ impl Session<'_> {
             ranked.retain(|tension| days_between(tension.detected_at, viewer.now) <= RECENT_DAYS);
             let proposed =
                 open.iter().chain(&noted).filter(|it| !it.proposals.is_empty()).cloned().collect();
-            let (questions, mut stale): (Vec<_>, Vec<_>) = tx
-                .claims(Some(ClaimStatus::Active))?
-                .into_iter()
-                .partition(|it| it.kind == Kind::Question);
+            let active = tx.claims(Some(ClaimStatus::Active))?;
+            let withheld =
+                [tx.claims(Some(ClaimStatus::Disputed))?, tx.claims(Some(ClaimStatus::Held))?];
+            let live = active.iter().chain(withheld.iter().flatten());
+            let left_files =
+                live.filter(|it| it.origins().any(|origin| origin.removed)).cloned().collect();
+            let (questions, mut stale): (Vec<_>, Vec<_>) =
+                active.into_iter().partition(|it| it.kind == Kind::Question);
             stale.retain(|claim| claim.is_stale(viewer.now, &viewer.settings));
             stale.sort_by_key(|claim| {
                 (!claim.load_bearing, !claim.is_confirmed(), claim.verified_at)
@@ -133,6 +140,7 @@ impl Session<'_> {
                     tension(it).map(challenge)
                 })?,
                 proposals: first(proposed, limit, &mut counts.proposals, tension)?,
+                file_changes: first(left_files, limit, &mut counts.file_changes, claim)?,
                 suspects: suspects.suspects,
                 agent_rank: first(ranked, limit, &mut counts.agent_rank, tension)?,
                 over_limit: first(under(Rule::OverLimit), limit, &mut counts.over_limit, tension)?,

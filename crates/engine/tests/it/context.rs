@@ -89,7 +89,12 @@ fn a_path_leaves_out_other_scopes_but_no_tension() {
     ada.remember(&drafts).unwrap();
     assert_eq!(
         ids(ada
-            .context(ContextQuery { task: None, budget: 500, path: Some("web/app.ts") })
+            .context(ContextQuery {
+                task: None,
+                budget: 500,
+                path: Some("web/app.ts"),
+                already_loaded: &[]
+            })
             .unwrap()
             .context),
         ["t-1", "c-2"]

@@ -145,7 +145,13 @@ fn nothing_crosses_projects() {
     red.export(&mut export).unwrap().unwrap();
     let seen = serde_json::json!([
         red.recall("mascot Crane", 10, None).unwrap(),
-        red.context(ContextQuery { task: Some("mascot"), budget: 999, path: None }).unwrap(),
+        red.context(ContextQuery {
+            task: Some("mascot"),
+            budget: 999,
+            path: None,
+            already_loaded: &[]
+        })
+        .unwrap(),
         red.status(10).unwrap(),
         red.tensions(None, 10, None).unwrap(),
         red.events(LogQuery { limit: 99, cursor: None, admin: false }).unwrap(),

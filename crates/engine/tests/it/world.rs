@@ -164,7 +164,10 @@ impl World {
     }
 
     pub fn context(&self, task: Option<&str>, budget: usize) -> atodds_core::context::Context {
-        self.as_("bot").context(ContextQuery { task, budget, path: None }).unwrap().context
+        self.as_("bot")
+            .context(ContextQuery { task, budget, path: None, already_loaded: &[] })
+            .unwrap()
+            .context
     }
 
     /// The ids in a context with room for everything, sorted.

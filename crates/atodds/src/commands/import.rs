@@ -1,0 +1,96 @@
+//! `import`.
+
+use std::path::{Path, PathBuf};
+
+use atodds_core::limits;
+use atodds_engine::{
+    Error, ImportedFile,
+    import::{self, Format, Row},
+};
+use atodds_scan::{Document, Target, discover, shown, store};
+
+use super::{
+    note_skipped,
+    write::{CATCH_UP_PER_WRITE, catch_up, rows_of},
+};
+use crate::{
+    app::{App, IfMissing},
+    input::{self, STDIN_NAME},
+    output::{self, Result},
+    render,
+};
+
+fn holds_instructions(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let endings = [".md", ".mdc", ".markdown", ".cursorrules", ".windsurfrules", ".clinerules"];
+    path.is_dir() || endings.iter().any(|ending| name.ends_with(ending))
+}
+
+pub fn run(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) -> Result<()> {
+    let (instructions, plain): (Vec<_>, Vec<_>) =
+        files.iter().cloned().partition(|file| format.is_none() && holds_instructions(file));
+    let mut rows = Vec::new();
+    for file in plain {
+        let parsed = match file == Path::new("-") {
+            true => import::parse(STDIN_NAME, &input::read_stdin()?, format),
+            false => import::parse(&file.display().to_string(), &input::read_file(&file)?, format),
+        };
+        rows.extend(rows_of(parsed?));
+    }
+    let (documents, folders) = read_instructions(app, &instructions)?;
+    let done = app.with_session(IfMissing::Create, |session| {
+        catch_up(session, CATCH_UP_PER_WRITE)?;
+        let by_person = session.actor().by().is_human();
+        let mut files: Vec<_> =
+            documents.iter().map(|it| store::importable(it, by_person)).collect();
+        let is_gone = |path: &String| {
+            let file = Target::folder(&app.config.root).root.join(path);
+            folders.iter().any(|folder| file.starts_with(folder))
+                && file.try_exists().is_ok_and(|it| !it)
+        };
+        let gone = session.imported_paths()?.into_iter().filter(is_gone);
+        files.extend(gone.map(|path| ImportedFile { path, rows: Vec::new() }));
+        for Row { place, draft } in
+            rows.iter_mut().chain(files.iter_mut().flat_map(|it| &mut it.rows))
+        {
+            // Of a very long path, the end says most.
+            let excess = place.chars().count().saturating_sub(limits::LINE_CHARS);
+            draft.source.get_or_insert_with(|| place.chars().skip(excess).collect());
+        }
+        Ok(session.import_files(&rows, &files, confirm)?)
+    })?;
+    note_skipped(app, done.iter().flat_map(|line| &line.effects().skipped_checks));
+    if app.out.json {
+        return done.iter().try_for_each(output::print_json);
+    }
+    output::print(&render::receipt::imported(&done, confirm))
+}
+
+/// The documents, with paths from the project's root, and the folders that were searched.
+fn read_instructions(app: &App, paths: &[PathBuf]) -> Result<(Vec<Document>, Vec<PathBuf>)> {
+    let root = Target::folder(&app.config.root).root;
+    let (mut documents, mut folders) = (Vec::<Document>::new(), Vec::new());
+    for path in paths {
+        let mut target = Target::of(std::slice::from_ref(path), &app.config.here)?;
+        if target.root.starts_with(&root) {
+            target.root.clone_from(&root);
+        }
+        let found = discover(&target);
+        if !path.is_dir() && found.documents.iter().all(|document| !document.named) {
+            return Err(Error::invalid(found.warnings.join("; "))
+                .hint("nothing was written")
+                .into());
+        }
+        found.warnings.iter().for_each(|warning| output::note(warning));
+        folders.extend(target.paths.iter().filter(|path| path.is_dir()).cloned());
+        // Skills and commands are procedures, not standing claims, unless they are asked for.
+        let stands = |it: &Document| it.is_markdown() && (it.named || it.loading().task.is_none());
+        for mut document in found.documents.into_iter().filter(stands) {
+            document.path = shown(&root, &target.root.join(&document.path));
+            if documents.iter().all(|other| other.path != document.path) {
+                documents.push(document);
+            }
+        }
+    }
+    Ok((documents, folders))
+}

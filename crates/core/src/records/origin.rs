@@ -1,0 +1,43 @@
+//! Where in an instruction file a claim was imported from.
+
+use serde::{Deserialize, Serialize};
+
+use super::ClaimId;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Origin {
+    /// From the project's root.
+    pub path: String,
+    pub line: usize,
+    pub end_line: usize,
+    /// Of those whole lines, whose other words are not the claim's to keep.
+    pub digest: String,
+    /// The claim's bytes within those lines.
+    pub bytes: [usize; 2],
+    /// Whether the claim has words that stand elsewhere in the file, such as "Never:".
+    pub has_lead_in: bool,
+    /// Outermost first.
+    pub headings: Vec<String>,
+    /// The first line of its paragraph or item, and of the one that introduces that.
+    pub block: usize,
+    pub parent: Option<usize>,
+    /// The skill or command that has to be invoked for the file to load.
+    pub task: Option<String>,
+    /// An agent found the line gone, and a person has yet to apply that.
+    pub removed: bool,
+    /// What an agent found in its place.
+    pub replaced_by: Option<ClaimId>,
+}
+
+impl Origin {
+    /// False for two skills, and for a rule and the words that qualify it.
+    pub fn is_compared_with(&self, other: &Self) -> bool {
+        let qualifies = self.path == other.path
+            && self.removed == other.removed
+            && (self.block == other.block
+                || self.parent == Some(other.block)
+                || other.parent == Some(self.block));
+        !qualifies && (self.task.is_none() || other.task.is_none() || self.task == other.task)
+    }
+}

@@ -1,0 +1,230 @@
+//! Imports instruction files again and again, following their edits and deletions.
+
+use std::collections::HashSet;
+
+use atodds_core::{
+    records::{About, Claim, ClaimId, ClaimStatus, EventKind, Origin, Pair},
+    text::{normalise, terms},
+};
+
+use super::{Change, Mode, claims::Ending, remember::rejection};
+use crate::{
+    Result, Session,
+    import::Row,
+    views::{Effects, FileImport, Receipt, WriteOutcome},
+};
+
+/// A new line with this share of a lost line's words is an edit of it.
+const EDIT_LIKENESS: f32 = 0.3;
+
+/// Everything that a file now holds. One that is gone has no rows.
+pub struct ImportedFile {
+    pub path: String,
+    pub rows: Vec<Row>,
+}
+
+impl Session<'_> {
+    /// `others` are rows of plain claims. Everything commits together, with a receipt for each row,
+    /// those of `files` last.
+    pub fn import_files(
+        &self,
+        others: &[Row],
+        files: &[ImportedFile],
+        confirm: bool,
+    ) -> Result<Vec<FileImport>> {
+        if confirm {
+            self.human("confirm what is imported")?;
+        }
+        let rows = || others.iter().chain(files.iter().flat_map(|file| &file.rows));
+        rows().try_for_each(|row| self.check_draft(&row.draft).map_err(|it| it.at(&row.place)))?;
+        let storable = rows().filter(|row| rejection(&row.draft).is_none());
+        let texts: Vec<&str> = storable.map(|row| row.draft.text.trim()).collect();
+        self.change(Mode::Commit, &texts, |change| change.import_files(others, files, confirm))
+    }
+}
+
+/// A claim whose line is no longer in its file.
+struct Lost<'a> {
+    claim: ClaimId,
+    path: &'a str,
+    /// The row that took its place.
+    edit: Option<&'a Row>,
+}
+
+fn origin_in<'a>(claim: &'a Claim, path: &str) -> Option<&'a Origin> {
+    claim.origins().find(|origin| origin.path == path)
+}
+
+/// What the file said, which for a paraphrase is not the claim's own text.
+fn wording_in(claim: &Claim, path: &str) -> Option<String> {
+    let in_file = |origin: &Origin| origin.path == path;
+    let source = claim.sources.iter().find(|it| it.file.as_ref().is_some_and(in_file))?;
+    Some(normalise(source.wording.as_ref().unwrap_or(&claim.text)))
+}
+
+fn likeness(a: &str, b: &str) -> f32 {
+    let [a, b] = [a, b].map(|text| terms(text).into_iter().collect::<HashSet<_>>());
+    a.intersection(&b).count() as f32 / a.union(&b).count().max(1) as f32
+}
+
+impl Change<'_> {
+    fn import_files(
+        &mut self,
+        others: &[Row],
+        files: &[ImportedFile],
+        confirm: bool,
+    ) -> Result<Vec<FileImport>> {
+        let all = self.tx.claims(None)?;
+        let (mut lost, mut rows) =
+            (Vec::new(), others.iter().map(|row| (row, None)).collect::<Vec<_>>());
+        for file in files {
+            rows.extend(self.match_up(file, &all, &mut lost)?);
+        }
+        // A line that has moved to another file, or is about to be replaced, opposes nothing.
+        let is_kept = |claim: &Claim| {
+            rows.iter().any(|(row, _)| normalise(&row.draft.text) == normalise(&claim.text))
+        };
+        let (mut deleted, mut later) = (Vec::new(), Vec::new());
+        for line in lost {
+            let waits = line.edit.is_some() || is_kept(&self.tx.claim(line.claim)?);
+            if waits { &mut later } else { &mut deleted }.push(line);
+        }
+        let mut done = Vec::new();
+        for line in deleted {
+            done.extend(self.let_go(&line, None)?);
+        }
+        let mut written = Vec::new();
+        for (row, known) in rows {
+            let next = ClaimId(self.tx.counters()?.claims.saturating_add(1));
+            if self.by.is_human() {
+                let leaving = later.iter().filter(|line| line.edit.is_some());
+                self.exempt.extend(leaving.map(|line| Pair::new(next, line.claim)));
+            }
+            let receipt = match known {
+                Some(claim) => self.keep(claim, row, confirm)?,
+                None => self.remember(&row.draft, confirm).map_err(|it| it.at(&row.place))?,
+            };
+            written.push((row, receipt.claim.as_ref().map(|claim| claim.record.id)));
+            done.push(FileImport::Row {
+                place: row.place.clone(),
+                unchanged: known.is_some(),
+                receipt,
+            });
+        }
+        for line in later {
+            let edit =
+                written.iter().find(|(row, _)| line.edit.is_some_and(|it| std::ptr::eq(it, *row)));
+            let successor = edit.and_then(|(_, claim)| *claim);
+            if successor != Some(line.claim) {
+                done.extend(self.let_go(&line, successor)?);
+            }
+        }
+        Ok(done)
+    }
+
+    /// Each row with the claim that it already is, if any. Adds the file's other claims to `lost`.
+    fn match_up<'a>(
+        &self,
+        file: &'a ImportedFile,
+        all: &[Claim],
+        lost: &mut Vec<Lost<'a>>,
+    ) -> Result<Vec<(&'a Row, Option<ClaimId>)>> {
+        // A line that a ruling or a person ended stays ended, though the file may still have it.
+        let counts = |claim: &&Claim| {
+            claim.status != ClaimStatus::Superseded || claim.ended_by_ruling.is_some()
+        };
+        let known =
+            all.iter().filter(counts).filter_map(|it| Some((it, wording_in(it, &file.path)?)));
+        let known: Vec<(&Claim, String)> = known.collect();
+        let matched = |row: &'a Row| {
+            let text = normalise(&row.draft.text);
+            let is_it = |(claim, wording): &&(&Claim, String)| {
+                *wording == text
+                    && (claim.status.has_ended() || claim.scope.is_same_as(&row.draft.scope))
+            };
+            (row, known.iter().rfind(is_it).map(|(claim, _)| claim.id))
+        };
+        let rows: Vec<_> = file.rows.iter().map(matched).collect();
+        let mut new: Vec<&Row> = rows.iter().filter(|it| it.1.is_none()).map(|it| it.0).collect();
+        for (claim, _) in known.iter().filter(|it| rows.iter().all(|row| row.1 != Some(it.0.id))) {
+            let Some(origin) = origin_in(claim, &file.path) else { continue };
+            let closeness = |row: &Row| {
+                let in_place = row.draft.origin.as_ref().is_some_and(|it| it.line == origin.line);
+                likeness(&claim.text, &row.draft.text) * if in_place { 2.0 } else { 1.0 }
+            };
+            let best =
+                (0..new.len()).max_by(|&a, &b| closeness(new[a]).total_cmp(&closeness(new[b])));
+            let edit =
+                best.filter(|&at| closeness(new[at]) >= EDIT_LIKENESS).map(|at| new.remove(at));
+            let proposed = rows.iter().find(|row| row.1.is_some() && row.1 == origin.replaced_by);
+            lost.push(Lost {
+                claim: claim.id,
+                path: &file.path,
+                edit: proposed.map(|it| it.0).or(edit),
+            });
+            if !origin.removed {
+                self.follow(claim.id, &file.path, |origin| origin.removed = true)?;
+            }
+        }
+        Ok(rows)
+    }
+
+    fn follow(&self, id: ClaimId, path: &str, update: impl Fn(&mut Origin)) -> Result<Claim> {
+        let mut claim = self.tx.claim(id)?;
+        let origins = claim.sources.iter_mut().filter_map(|source| source.file.as_mut());
+        origins.filter(|origin| origin.path == path).for_each(update);
+        self.tx.update_claim(&claim)?;
+        Ok(claim)
+    }
+
+    /// An unchanged line is not said again. Only its place is brought up to date.
+    fn keep(&mut self, id: ClaimId, row: &Row, confirm: bool) -> Result<Receipt> {
+        if let Some(now) = &row.draft.origin {
+            let claim = self.follow(id, &now.path, |origin| origin.clone_from(now))?;
+            let may_vouch =
+                !claim.status.has_ended() && self.due_status(&claim)? != ClaimStatus::Disputed;
+            if confirm && may_vouch && !claim.is_confirmed() {
+                self.vouch(id)?;
+            }
+        }
+        let effects = self.effects()?;
+        let claim = Some(self.viewer()?.claim_by_id(id)?);
+        Ok(Receipt { outcome: WriteOutcome::Merged, claim, reason: None, effects })
+    }
+
+    /// A person's import ends a claim that nothing else holds up. An agent's only proposes that.
+    fn let_go(&mut self, line: &Lost, successor: Option<ClaimId>) -> Result<Option<FileImport>> {
+        let mut claim = self.follow(line.claim, line.path, |it| it.replaced_by = successor)?;
+        let began_in_a_file = claim.sources.first().is_some_and(|first| first.from_file);
+        let is_elsewhere = claim.origins().any(|origin| !origin.removed);
+        let should_end = began_in_a_file && !is_elsewhere && !claim.status.has_ended();
+        let is_proposal = should_end && !self.by.is_human();
+        if !is_proposal {
+            claim.detach_from(line.path);
+            self.tx.update_claim(&claim)?;
+        }
+        if !should_end {
+            return Ok(None);
+        }
+        let verb = if successor.is_some() { "edited in" } else { "removed from" };
+        let reason = format!("{verb} {}", line.path);
+        let mut effects = Effects::default();
+        if is_proposal {
+            let about = About { other_claim: successor, ..About::claim(claim.id) };
+            let said = self.tx.events(&crate::store::EventFilter {
+                claim: Some(claim.id),
+                limit: Some(1),
+                ..Default::default()
+            })?;
+            if said.iter().all(|event| event.kind != EventKind::RemovalProposed) {
+                self.log(EventKind::RemovalProposed, about.reason(Some(&reason)))?;
+            }
+        } else {
+            self.end(claim.id, &Ending { successor, ruling: None, reason: Some(&reason) })?;
+            effects = self.effects()?;
+        }
+        let claim = self.viewer()?.claim_by_id(claim.id)?;
+        let outcome = if is_proposal { "proposed" } else { claim.record.status.as_str() };
+        Ok(Some(FileImport::Lost { outcome, claim, reason, effects }))
+    }
+}

@@ -1,0 +1,77 @@
+//! The committed file of findings that a team has decided to live with, and why.
+
+use std::{fs, io, path::Path};
+
+use atodds_core::{limits, text::excerpt};
+use atodds_engine::{Error, Result, import::decode};
+use serde::{Deserialize, Serialize};
+
+use crate::{Finding, edit};
+
+pub const FILE_NAME: &str = "atodds-accepted.toml";
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Accepted {
+    #[serde(default, rename = "accepted")]
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub id: String,
+    pub reason: String,
+    /// For whoever reads the file. Only the id is matched.
+    #[serde(default)]
+    pub sides: Vec<String>,
+}
+
+fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        read => read.map_err(|error| Error::invalid(format!("it cannot be read: {error}"))),
+    }
+}
+
+impl Accepted {
+    /// A missing file accepts nothing.
+    pub fn read(path: &Path) -> Result<Self> {
+        let parse = || {
+            let text = decode(&bytes_of(path)?)?;
+            let accepted: Self = toml::from_str(&text).map_err(|error| {
+                let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+                let line = before.filter(|&byte| byte == b'\n').count() + 1;
+                Error::invalid(format!("line {line}: {}", error.message()))
+                    .hint("each [[accepted]] table has an `id` and a `reason`")
+            })?;
+            match accepted.entries.iter().find(|entry| entry.reason.trim().is_empty()) {
+                Some(entry) => Err(Error::invalid(format!("{} has no reason", excerpt(&entry.id)))),
+                None => Ok(accepted),
+            }
+        };
+        parse().map_err(|error: Error| error.at(path.display()))
+    }
+
+    pub fn holds(&self, finding: &Finding) -> bool {
+        self.entries.iter().any(|entry| entry.id == finding.id)
+    }
+
+    /// Adds to the end of the file, so that its comments and order stay.
+    pub fn append(path: &Path, findings: &[&Finding], reason: &str) -> Result<()> {
+        limits::check_text("reason", reason, limits::REASON_CHARS)?;
+        let entry = |finding: &&Finding| Entry {
+            id: finding.id.clone(),
+            reason: reason.trim().to_owned(),
+            sides: finding.sides.iter().map(|side| side.text.clone()).collect(),
+        };
+        let added = Self { entries: findings.iter().map(entry).collect() };
+        let added = toml::to_string_pretty(&added).map_err(Error::invalid)?;
+        let append = || {
+            let mut file = edit::TextFile::from_bytes(&bytes_of(path)?)?;
+            file.append(added.trim_end());
+            file.save(path)
+        };
+        append().map_err(|error| error.at(path.display()))
+    }
+}

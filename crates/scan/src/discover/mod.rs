@@ -1,0 +1,301 @@
+//! Finds instruction files, and loads each once, however many links and imports lead to it.
+
+mod front_matter;
+mod hosts;
+mod walk;
+
+use std::{
+    collections::{HashMap, VecDeque},
+    fs,
+    path::{Component, Path, PathBuf},
+};
+
+use atodds_core::limits::FILE_BYTES;
+use atodds_engine::{Error, Result, import};
+use front_matter::FrontMatter;
+use globset::{Glob, GlobSet};
+pub use hosts::{Host, Loading};
+pub use walk::Reach;
+use walk::Walk;
+
+use crate::{Directive, markdown, table};
+
+const IMPORT_HOPS: usize = 4;
+const LEADS_OUTSIDE: &str = "it leads outside the scanned folder; --follow-outside reads it";
+
+#[derive(Debug)]
+pub struct Document {
+    /// From the scanned folder, with forward slashes.
+    pub path: String,
+    /// With `\n` line ends.
+    pub text: String,
+    pub loadings: Vec<Loading>,
+    pub directives: Vec<Directive>,
+    /// It was named on the command line, so it meets the others that were, whatever their hosts.
+    pub named: bool,
+    imports: Vec<String>,
+}
+
+impl Document {
+    pub fn markdown(path: &str, text: String, loading: Loading) -> Self {
+        let markdown::Parsed { directives, imports } =
+            markdown::parse(&text, FrontMatter::read(&text).length);
+        Self { path: path.into(), text, loadings: vec![loading], directives, named: false, imports }
+    }
+
+    pub fn listing(path: &str, text: String, directives: Vec<Directive>) -> Self {
+        let (loadings, imports) = (vec![Loading::everywhere(path)], Vec::new());
+        Self { path: path.into(), text, loadings, directives, named: false, imports }
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        !table::is_table(&self.path) && self.path != crate::store::PATH
+    }
+
+    /// The widest way in which it loads.
+    pub fn loading(&self) -> &Loading {
+        &self.loadings[0]
+    }
+
+    pub fn can_meet(&self, other: &Self) -> bool {
+        let meet = |a: &Loading, b: &Loading| match self.named && other.named {
+            true => a.scope().can_meet(&b.scope()),
+            false => a.can_meet(b),
+        };
+        self.loadings.iter().any(|a| other.loadings.iter().any(|b| meet(a, b)))
+    }
+}
+
+/// What to look at. Every path is absolute.
+#[derive(Debug, Clone)]
+pub struct Target {
+    pub root: PathBuf,
+    pub paths: Vec<PathBuf>,
+    pub follow_outside: bool,
+    pub reach: Reach,
+}
+
+impl Target {
+    pub fn folder(root: &Path) -> Self {
+        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        Self { paths: vec![root.clone()], root, follow_outside: false, reach: Reach::Everything }
+    }
+
+    /// The root is the one folder given, or else `here` or the nearest folder that holds them all.
+    pub fn of(paths: &[PathBuf], here: &Path) -> Result<Self> {
+        let mut target = Self::folder(here);
+        if paths.is_empty() {
+            return Ok(target);
+        }
+        target.paths = paths.iter().map(|path| locate(path, here)).collect::<Result<_>>()?;
+        let holds_all = |folder: &Path| target.paths.iter().all(|path| path.starts_with(folder));
+        let first = &target.paths[0];
+        if (paths.len() == 1 && first.is_dir()) || !holds_all(&target.root) {
+            let common = first.ancestors().find(|it| it.is_dir() && holds_all(it));
+            target.root = common.unwrap_or(first).to_owned();
+        }
+        Ok(target)
+    }
+}
+
+/// A file keeps its own name even if it is a link, since hosts go by the name.
+fn locate(path: &Path, here: &Path) -> Result<PathBuf> {
+    let whole = here.join(path);
+    let located =
+        whole.canonicalize().and_then(|real| match whole.parent().zip(whole.file_name()) {
+            Some((folder, name)) if !real.is_dir() => Ok(folder.canonicalize()?.join(name)),
+            _ => Ok(real),
+        });
+    located.map_err(|error| Error::invalid(format!("{} cannot be read: {error}", path.display())))
+}
+
+#[derive(Debug, Default)]
+pub struct Discovered {
+    pub documents: Vec<Document>,
+    /// Each names a file that was not read, or not all of it.
+    pub warnings: Vec<String>,
+}
+
+pub fn shown(root: &Path, path: &Path) -> String {
+    let path = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    path.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Whether a scan could read a file of this name, as instructions or as settings.
+pub fn may_matter(path: &str) -> bool {
+    hosts::is_prose(path) || path.contains(".claude/settings") || path.contains("directives.")
+}
+
+pub fn discover(target: &Target) -> Discovered {
+    let mut loader = Loader {
+        target,
+        found: Discovered::default(),
+        places: HashMap::new(),
+        queue: VecDeque::new(),
+        excluded: claude_excludes(&target.root),
+    };
+    let Target { root, reach, follow_outside, .. } = target;
+    for path in &target.paths {
+        if !path.is_dir() {
+            loader.load_named(path);
+            continue;
+        }
+        let warnings = &mut loader.found.warnings;
+        let mut walk = Walk { root, reach: *reach, follow_outside: *follow_outside, warnings };
+        walk.files(path).iter().for_each(|file| loader.load_found(file));
+    }
+    while let Some((file, loading, hops)) = loader.queue.pop_front() {
+        loader.load(&file, hops, |_| Some(loading));
+    }
+    let mut found = loader.found;
+    for document in &mut found.documents {
+        document.loadings.sort_by_key(|it| (it.task.is_some(), it.base.len(), it.globs.len()));
+    }
+    found.documents.sort_by(|a, b| a.path.cmp(&b.path));
+    found.warnings.sort();
+    found.warnings.dedup();
+    found
+}
+
+struct Loader<'a> {
+    target: &'a Target,
+    found: Discovered,
+    /// Real paths, and where each is among the documents.
+    places: HashMap<PathBuf, usize>,
+    /// Imports to follow, each with how it loads and how many hops led to it.
+    queue: VecDeque<(PathBuf, Loading, usize)>,
+    excluded: GlobSet,
+}
+
+impl Loader<'_> {
+    fn classify(target: &Target, file: &Path, front: &FrontMatter) -> Option<Loading> {
+        let exists = |path: &str| target.root.join(path).exists();
+        hosts::classify(&shown(&target.root, file), front, &exists)
+    }
+
+    fn load_found(&mut self, file: &Path) {
+        let target = self.target;
+        let Some(bare) = Self::classify(target, file, &FrontMatter::default()) else { return };
+        if bare.hosts.is_empty() {
+            self.warn(file.parent().unwrap_or(file), "Cursor loads only the .mdc files here");
+        }
+        let is_excluded = self.excluded.is_match(file) && bare.hosts.first() == Some(&Host::Claude);
+        if !is_excluded {
+            self.load(file, 0, |front| Self::classify(target, file, front));
+        }
+    }
+
+    fn load_named(&mut self, file: &Path) {
+        let target = self.target;
+        let unknown = || Some(Loading::everywhere("named"));
+        let loading = |front: &FrontMatter| Self::classify(target, file, front).or_else(unknown);
+        if let Some(at) = self.load(file, 0, loading) {
+            self.found.documents[at].named = true;
+        }
+    }
+
+    fn warn(&mut self, file: &Path, what: &str) {
+        self.found.warnings.push(format!("{}: {what}", shown(&self.target.root, file)));
+    }
+
+    fn load(
+        &mut self,
+        file: &Path,
+        hops: usize,
+        loading: impl FnOnce(&FrontMatter) -> Option<Loading>,
+    ) -> Option<usize> {
+        let (at, real) = self
+            .read(file)
+            .inspect_err(|cause| self.warn(file, &format!("skipped, because {cause}")))
+            .ok()?;
+        let front = FrontMatter::read(&self.found.documents[at].text);
+        front.fault.inspect(|fault| self.warn(&real, fault));
+        let loading = loading(&front).unwrap_or_else(|| Loading::everywhere("named"));
+        if self.found.documents[at].loadings.contains(&loading) {
+            return Some(at);
+        }
+        let importers = [Host::Claude, Host::Gemini];
+        let hosts: Vec<Host> =
+            loading.hosts.iter().copied().filter(|host| importers.contains(host)).collect();
+        if hops < IMPORT_HOPS && !hosts.is_empty() {
+            let imports = self.found.documents[at].imports.clone();
+            for name in imports.into_iter().filter(|name| hosts::is_prose(name)) {
+                let loading = Loading { hosts: hosts.clone(), ..loading.clone() };
+                self.import(&real, &name, loading, hops + 1);
+            }
+        }
+        self.found.documents[at].loadings.push(loading);
+        Some(at)
+    }
+
+    fn import(&mut self, importer: &Path, name: &str, loading: Loading, hops: usize) {
+        let file = match name.strip_prefix("~/") {
+            Some(rest) => std::env::home_dir().unwrap_or_default().join(rest),
+            None => without_dots(&importer.with_file_name("").join(name)),
+        };
+        // Without an ending it may as well be a person's handle or a package.
+        let is_surely_a_file = name.ends_with(".md");
+        if !self.target.follow_outside && !file.starts_with(&self.target.root) {
+            self.warn(importer, &format!("@{name} is not followed, because {LEADS_OUTSIDE}"));
+        } else if file.is_file() {
+            self.queue.push_back((file, loading, hops));
+        } else if is_surely_a_file {
+            self.warn(importer, &format!("it imports {name}, which is not there"));
+        }
+    }
+
+    /// Where the file is among the documents, and its real path.
+    fn read(&mut self, file: &Path) -> std::result::Result<(usize, PathBuf), String> {
+        let unreadable = |error| format!("it cannot be read: {error}");
+        let real = file.canonicalize().map_err(unreadable)?;
+        if let Some(&at) = self.places.get(&real) {
+            return Ok((at, real));
+        }
+        let Target { root, paths, follow_outside, .. } = self.target;
+        let is_inside = real.starts_with(root);
+        if !is_inside && !follow_outside && !paths.iter().any(|named| named == file) {
+            return Err(LEADS_OUTSIDE.into());
+        }
+        let metadata = fs::metadata(&real).map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err("it is not a plain file".into());
+        }
+        if metadata.len() > FILE_BYTES as u64 {
+            return Err(format!("it is over the limit of {} MiB", FILE_BYTES >> 20));
+        }
+        let bytes = fs::read(&real).map_err(unreadable)?;
+        let text = import::decode(&bytes).map_err(|error| error.message)?;
+        let path = shown(root, if is_inside { &real } else { file });
+        let mut document = if table::is_table(&path) {
+            let directives = table::read(&path, &bytes, &mut self.found.warnings)?;
+            Document::listing(&path, text, directives)
+        } else {
+            Document::markdown(&path, text, Loading::everywhere(&path))
+        };
+        document.loadings.clear();
+        self.places.insert(real.clone(), self.found.documents.len());
+        self.found.documents.push(document);
+        Ok((self.found.documents.len() - 1, real))
+    }
+}
+
+/// Resolves `..` without touching the disk, so that nothing outside is even looked for.
+fn without_dots(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut clean, part| {
+        match part {
+            Component::ParentDir => drop(clean.pop()),
+            part => clean.push(part),
+        }
+        clean
+    })
+}
+
+fn claude_excludes(root: &Path) -> GlobSet {
+    let patterns = |name: &str| {
+        let file = Some(root.join(".claude").join(name)).filter(|file| file.is_file())?;
+        let mut settings: serde_json::Value = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
+        serde_json::from_value::<Vec<String>>(settings.get_mut("claudeMdExcludes")?.take()).ok()
+    };
+    let all = ["settings.json", "settings.local.json"].into_iter().filter_map(patterns).flatten();
+    GlobSet::new(all.filter_map(|pattern| Glob::new(&pattern).ok())).unwrap_or_default()
+}

@@ -1,0 +1,180 @@
+//! What a scan reports. These shapes are the public JSON.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use atodds_core::{
+    impact, named_enum, question,
+    recommendation::{Recommendation, by_precedence, tension_type},
+    records::{ClaimId, Evidence, Impact, Layer, Outcome, TensionType},
+    rules::announces_change,
+    text::{normalise, quoted},
+};
+use atodds_engine::views::explain;
+use serde::Serialize;
+
+use crate::{digest, rulebook::Place, store};
+
+named_enum!(FindingType {
+    ContradictoryGuidance = "contradictory_guidance",
+    ScopeOverlap = "scope_overlap",
+    PrecedenceUnclear = "precedence_unclear",
+    Duplication = "duplication",
+    WeakPlacement = "weak_placement",
+});
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    /// From the sides' words alone, so that it outlasts moved lines and files.
+    pub id: String,
+    #[serde(rename = "type")]
+    pub kind: FindingType,
+    pub impact: Impact,
+    pub description: String,
+    pub actionable_question: String,
+    pub recommendation: Recommendation,
+    pub sides: Vec<Side>,
+    /// For a conflict.
+    pub evidence: Option<Evidence>,
+}
+
+/// A line of a file, or a claim of the store.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Side {
+    pub path: Option<String>,
+    pub line: Option<usize>,
+    pub end_line: Option<usize>,
+    pub text: String,
+    pub layer: Layer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim: Option<ClaimId>,
+    #[serde(skip)]
+    pub source: Range<usize>,
+}
+
+impl From<&Place<'_>> for Side {
+    fn from(place: &Place) -> Self {
+        let (directive, in_file) = (place.directive, place.document.path != store::PATH);
+        Self {
+            path: in_file.then(|| place.document.path.clone()),
+            line: in_file.then_some(directive.line),
+            end_line: in_file.then_some(directive.end_line),
+            text: directive.text.clone(),
+            layer: place.layer(),
+            key: directive.key.clone().filter(|_| in_file),
+            claim: directive.key.as_ref().filter(|_| !in_file).and_then(|key| key.parse().ok()),
+            source: directive.source.clone(),
+        }
+    }
+}
+
+impl Side {
+    pub fn place(&self) -> String {
+        match (&self.path, self.line, self.claim) {
+            (Some(path), Some(line), _) => format!("{path}:{line}"),
+            (.., claim) => claim.map(|id| id.to_string()).unwrap_or_default(),
+        }
+    }
+}
+
+pub fn identify<'a>(class: &str, texts: impl IntoIterator<Item = &'a str>) -> String {
+    let texts: BTreeSet<String> = texts.into_iter().map(normalise).collect();
+    digest(&texts.into_iter().fold(class.to_owned(), |all, text| all + "\n" + &text))
+}
+
+fn texts(sides: &[Side]) -> impl Iterator<Item = &str> {
+    sides.iter().map(|side| side.text.as_str())
+}
+
+impl Finding {
+    pub fn conflict(places: [Place; 2], evidence: Evidence) -> Self {
+        let [a, b] = places.map(|place| place.directive.text.as_str());
+        let [x, y] = places.each_ref().map(Place::contender);
+        let kind = match tension_type(&x, &y) {
+            TensionType::ContradictoryGuidance => FindingType::ContradictoryGuidance,
+            TensionType::ScopeOverlap => FindingType::ScopeOverlap,
+            TensionType::PrecedenceUnclear => FindingType::PrecedenceUnclear,
+        };
+        let actionable_question = match question::ask(a, b, &evidence) {
+            vague if vague == question::FALLBACK && kind != FindingType::ContradictoryGuidance => {
+                "When both apply, which one wins?".to_owned()
+            }
+            question => question,
+        };
+        Self {
+            id: identify("conflict", [a, b]),
+            kind,
+            impact: impact::rate(a, b),
+            description: format!(
+                "{} conflicts with {}: {}.",
+                quoted(a),
+                quoted(b),
+                explain(evidence.check)
+            ),
+            actionable_question,
+            recommendation: by_precedence(&x, &y, announces_change(a).cmp(&announces_change(b))),
+            sides: places.iter().map(Side::from).collect(),
+            evidence: Some(evidence),
+        }
+    }
+
+    pub fn duplication(sides: Vec<Side>) -> Self {
+        let kept = sides.iter().rev().max_by_key(|side| side.layer).map(Side::place);
+        let reason = format!("keep {} and remove the others", kept.unwrap_or_default());
+        let count = sides.len();
+        Self {
+            id: identify(&format!("{count} copies"), texts(&sides)),
+            kind: FindingType::Duplication,
+            impact: Impact::Low,
+            description: format!("One rule stands in {count} places, which can drift apart."),
+            actionable_question: "Which one place should hold this rule?".into(),
+            recommendation: Recommendation { outcome: Some(Outcome::Merged), reason },
+            sides,
+            evidence: None,
+        }
+    }
+
+    /// `tops` are the first lines of the two files. One stands in for a file that only lacks lines.
+    pub fn drift(tops: [Side; 2], mut sides: Vec<Side>) -> Self {
+        let [a, b] = tops.each_ref().map(|side| side.path.clone().unwrap_or_default());
+        let (id, count) = (identify("drift", texts(&sides)), sides.len());
+        let unnamed = tops.into_iter().find(|top| sides.iter().all(|side| side.path != top.path));
+        sides.extend(unnamed);
+        let lines = if count == 1 { "1 line is".into() } else { format!("{count} lines are") };
+        Self {
+            id,
+            kind: FindingType::Duplication,
+            impact: Impact::Medium,
+            description: format!("{a} and {b} are mirrors that have drifted: {lines} in only one."),
+            actionable_question: format!("Is {a} or {b} up to date?"),
+            recommendation: Recommendation {
+                outcome: Some(Outcome::Merged),
+                reason: "keep one, and make the other a link to it or generate it again".into(),
+            },
+            sides,
+            evidence: None,
+        }
+    }
+
+    pub fn weak_placement(side: Side) -> Self {
+        Self {
+            id: identify("weak", [side.text.as_str()]),
+            kind: FindingType::WeakPlacement,
+            impact: impact::rate(&side.text, "").clamp(Impact::Medium, Impact::High),
+            description: format!(
+                "{} is a critical rule that lives only in memory, which may not be loaded when it matters.",
+                quoted(&side.text)
+            ),
+            actionable_question: "Should this rule be in the core layer, or enforced?".into(),
+            recommendation: Recommendation {
+                outcome: None,
+                reason: "move it to `core` (SOUL.md or an always-loaded file), or enforce it with a hook".into(),
+            },
+            sides: vec![side],
+            evidence: None,
+        }
+    }
+}

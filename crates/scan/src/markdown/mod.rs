@@ -1,0 +1,213 @@
+//! Markdown to directives. What a bullet means depends on the heading and lead-in above it.
+
+mod blocks;
+mod inline;
+mod shell;
+pub mod wording;
+
+use std::ops::Range;
+
+use atodds_core::{limits::CLAIM_CHARS, rules::forbids, text::terms};
+use blocks::Block;
+use inline::Inline;
+
+use crate::{Directive, Mood};
+
+const LEAD_IN_BYTES: usize = 120;
+const LABEL_WORDS: usize = 6;
+const HEADING_CHARS: usize = 80;
+
+pub struct Parsed {
+    pub directives: Vec<Directive>,
+    /// The paths after `@`, outside code.
+    pub imports: Vec<String>,
+}
+
+/// `body` is where the text starts, after any front matter.
+pub fn parse(text: &str, body: usize) -> Parsed {
+    let (blocks, imports) = blocks::read(text, body);
+    let mut reader = Reader {
+        text,
+        line_ends: text.match_indices('\n').map(|(at, _)| at).collect(),
+        headings: Vec::new(),
+        lead_ins: Vec::new(),
+        directives: Vec::new(),
+    };
+    let mut blocks = blocks.into_iter().peekable();
+    while let Some(block) = blocks.next() {
+        match block {
+            Block::Heading { level, words } => reader.heading(level, &words),
+            Block::Prose { depth, words } => {
+                let introduces = match blocks.peek() {
+                    Some(Block::Prose { depth: next, .. }) => *next > depth,
+                    Some(Block::Heading { .. }) | None => false,
+                    Some(_) => true,
+                };
+                reader.prose(depth, &words, introduces);
+            }
+            Block::Table { header, rows } => reader.table(&header, &rows),
+            Block::Code { language, source } => reader.code(&language, source),
+        }
+    }
+    Parsed { directives: reader.directives, imports }
+}
+
+/// A paragraph or item that the blocks below it belong to.
+struct LeadIn {
+    depth: usize,
+    block: usize,
+    /// What goes before each of its items, if they need it.
+    words: Option<String>,
+    warns: bool,
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    line_ends: Vec<usize>,
+    headings: Vec<(usize, String)>,
+    lead_ins: Vec<LeadIn>,
+    directives: Vec<Directive>,
+}
+
+impl Reader<'_> {
+    fn line(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
+    fn add(&mut self, text: &str, source: Range<usize>, block: usize, has_lead_in: bool) {
+        let mood = if wording::is_rule(text) { Mood::Rule } else { Mood::Description };
+        let least_terms = if mood == Mood::Rule { 1 } else { 3 };
+        if terms(text).len() < least_terms || text.ends_with('?') {
+            return;
+        }
+        let source =
+            self.text.floor_char_boundary(source.start)..self.text.ceil_char_boundary(source.end);
+        let text: String = text.chars().take(CLAIM_CHARS).collect();
+        self.directives.push(Directive {
+            headings: self.headings.iter().map(|(_, words)| words.clone()).collect(),
+            end_line: self.line(source.end.saturating_sub(1).max(source.start)),
+            has_lead_in,
+            block,
+            parent: self.lead_ins.last().map(|it| it.block),
+            source: source.clone(),
+            ..Directive::new(&text, mood, self.line(source.start))
+        });
+    }
+
+    fn heading(&mut self, level: usize, words: &Inline) {
+        self.lead_ins.clear();
+        self.headings.retain(|(above, _)| *above < level);
+        let (title, crossed) = wording::without_mark(words.text.trim());
+        let is_rule = wording::binds(title) && title.split_whitespace().count() >= 3;
+        if is_rule && !forbids(title) && wording::opens_with_order(title) {
+            self.add(title, words.source(), self.line(words.source().start), true);
+        }
+        let title: String = title.chars().take(HEADING_CHARS).collect();
+        let is_bare_cross = crossed && !forbids(&title) && !is_rule;
+        self.headings.push((level, if is_bare_cross { format!("Avoid: {title}") } else { title }));
+    }
+
+    fn is_under_ban(&self) -> bool {
+        self.headings.last().is_some_and(|(_, it)| forbids(it) || it.starts_with("Avoid: "))
+    }
+
+    fn prose(&mut self, depth: usize, words: &Inline, introduces: bool) {
+        self.lead_ins.retain(|it| it.depth < depth);
+        if words.linked * 10 > words.text.len() * 8 {
+            return;
+        }
+        let above = self.lead_ins.last().and_then(|it| it.words.clone());
+        let is_banned = match &above {
+            Some(words) => forbids(words),
+            None => depth == 1 && self.is_under_ban(),
+        };
+        let statements = words.statements();
+        let mut block = self.line(words.source().start);
+        for (index, statement) in statements.iter().enumerate() {
+            if statement.starts_line {
+                block = self.line(statement.source.start);
+            }
+            let (own, crossed) = wording::without_mark(&statement.text);
+            let text = match &above {
+                _ if crossed || (is_banned && index == 0) => ban(own),
+                Some(above) if !is_banned => format!("{above}: {own}"),
+                _ => own.to_owned(),
+            };
+            let is_label = own.split_whitespace().count() <= LABEL_WORDS
+                && (!own.ends_with('.') || words.bold == words.text.len())
+                && (depth > 0 || statements.len() == 1);
+            if introduces && index + 1 == statements.len() && (own.ends_with(':') || is_label) {
+                let label = if crossed && forbids(own) { own } else { &text };
+                let lead_in = [label, own].into_iter().find(|it| it.len() <= LEAD_IN_BYTES);
+                let lead_in = lead_in.map(|it| it.trim_end_matches([':', '.']).trim().to_owned());
+                if !is_label {
+                    self.add(&text, statement.source.clone(), block, true);
+                }
+                let warns = shell::warns(&statement.text);
+                return self.lead_ins.push(LeadIn { depth, block, words: lead_in, warns });
+            }
+            let is_heading = own.ends_with(':') && is_label;
+            if !is_heading {
+                self.add(&text, statement.source.clone(), block, text != own);
+            }
+        }
+        if introduces {
+            let warns = is_banned || statements.last().is_some_and(|it| shell::warns(&it.text));
+            self.lead_ins.push(LeadIn { depth, block, words: None, warns });
+        }
+    }
+
+    fn table(&mut self, header: &[Inline], rows: &[Vec<Inline>]) {
+        let block = self.line(header.first().map_or(0, |cell| cell.source().start));
+        let warns = |label: &Inline| shell::warns(&label.text);
+        let names_first = header.iter().any(warns);
+        for row in rows {
+            let cells = row.iter().zip(header).filter(|(cell, _)| !cell.text.trim().is_empty());
+            let parts: Vec<String> = cells
+                .clone()
+                .enumerate()
+                .map(|(at, (cell, label))| match (cell.text.trim(), label.text.trim()) {
+                    (text, _)
+                        if warns(label) || (at == 0 && !names_first && self.is_under_ban()) =>
+                    {
+                        ban(wording::without_mark(text).0)
+                    }
+                    (text, label)
+                        if label.is_empty() || (!names_first && (at == 0 || row.len() == 2)) =>
+                    {
+                        text.to_owned()
+                    }
+                    (text, label) => format!("{label}: {text}"),
+                })
+                .collect();
+            let sources = cells.map(|(cell, _)| cell.source());
+            if let Some(source) = sources.reduce(|first, last| first.start..last.end) {
+                self.add(&parts.join(" — "), source, block, true);
+            }
+        }
+    }
+
+    fn code(&mut self, language: &str, source: Range<usize>) {
+        if self.lead_ins.last().map_or_else(|| self.is_under_ban(), |it| it.warns) {
+            return;
+        }
+        let above = self.lead_ins.last().and_then(|it| it.words.clone());
+        let (block, code) = (self.line(source.start), self.text.get(source.clone()));
+        for (command, at) in shell::commands(language, code.unwrap_or_default()) {
+            let text = match &above {
+                Some(above) if command.starts_with('`') => format!("{above}: {command}"),
+                _ => command,
+            };
+            let count = self.directives.len();
+            self.add(&text, source.start + at.start..source.start + at.end, block, true);
+            self.directives[count..].iter_mut().for_each(|it| it.mood = Mood::Command);
+        }
+    }
+}
+
+/// An item of a list of things not to do, as it reads alone.
+fn ban(item: &str) -> String {
+    let labelled = item.split_once(':').filter(|(label, _)| forbids(label));
+    let item = labelled.map_or(item, |(_, rest)| rest.trim());
+    if wording::speaks_for_itself(item) { item.to_owned() } else { format!("Never: {item}") }
+}

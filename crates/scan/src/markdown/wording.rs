@@ -1,0 +1,165 @@
+//! What a sentence's own words say about its part in a document.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use atodds_core::text::words;
+
+/// Verbs that open an order.
+const VERBS: &str = "abort accept acknowledge act add address adhere adjust aim allow amend annotate \
+    answer append apply approve ask assert assign assume attach avoid await batch be begin block \
+    branch break bring build bump cache call cancel capture catch change check choose cite clarify \
+    clean clear close collect combine comment commit compare complete configure confirm consider \
+    consult continue convert copy cover create decide declare default defer define delegate delete \
+    deploy describe design disable discard do document draft drop edit emit enable end enforce ensure \
+    enter escalate execute exit expand explain export expose extend extract fail fall favor favour \
+    fetch fill find finish fix flag focus follow force format generate get give go group halt handle \
+    hide hold identify ignore implement import include indent inject insert inspect install invoke \
+    keep label launch lead leave let limit link lint list load log look maintain make mark match \
+    mention merge migrate minimize mock modify move name note notify offer omit open output \
+    overwrite pass pause perform pick pin place plan post prefer prefix present preserve print \
+    prioritize proceed produce propose provide publish pull push put quote raise reach read rebase \
+    record refactor refer refuse regenerate reject rely remember remove rename repeat replace reply \
+    report request require rerun reserve resolve respect respond restart retry return reuse revert \
+    review rewrite run save say scan search select send separate set share ship show sign skip sort \
+    spawn specify split squash stage start state stay stick stop store submit suggest summarize \
+    surface switch tag take talk tell test throw track treat trust try turn update use validate \
+    verify wait warn work wrap write";
+const BINDING: [&str; 10] = [
+    "never",
+    "always",
+    "must",
+    "mandatory",
+    "required",
+    "forbidden",
+    "prohibited",
+    "banned",
+    "don't",
+    "shall",
+];
+const GUIDING: [&str; 14] = [
+    "should",
+    "shouldn't",
+    "may",
+    "allowed",
+    "permitted",
+    "optional",
+    "prefer",
+    "preferred",
+    "avoid",
+    "only",
+    "fine",
+    "ok",
+    "okay",
+    "acceptable",
+];
+const RESTRICTING: [&str; 14] = [
+    "never",
+    "not",
+    "no",
+    "don't",
+    "cannot",
+    "can't",
+    "avoid",
+    "only",
+    "without",
+    "skip",
+    "forbidden",
+    "prohibited",
+    "banned",
+    "nothing",
+];
+
+static ORDERS: LazyLock<HashSet<&str>> = LazyLock::new(|| VERBS.split_whitespace().collect());
+
+fn plain_words(text: &str) -> Vec<String> {
+    words(text).into_iter().map(|it| if it.code { "`".into() } else { it.text }).collect()
+}
+
+fn has_any(words: &[String], wanted: &[&str]) -> bool {
+    words.iter().any(|word| wanted.contains(&word.as_str()))
+}
+
+fn first_word(text: &str) -> String {
+    let mut runs = text.split(|c: char| !c.is_alphanumeric() && !"'’`".contains(c));
+    runs.find(|run| !run.is_empty()).unwrap_or_default().replace('’', "'").to_lowercase()
+}
+
+pub fn opens_with_order(text: &str) -> bool {
+    let word = first_word(text);
+    ORDERS.contains(&*word) || BINDING.contains(&&*word)
+}
+
+/// Whether it orders, forbids or permits, at its start or after a condition or label.
+pub fn is_rule(text: &str) -> bool {
+    let words = plain_words(text);
+    let opens_clause = |at: usize| {
+        at == 0 || [",", ":", ";", ".", "—", "→", "then", "please"].contains(&&*words[at - 1])
+    };
+    let is_order = |at: usize| {
+        let is_noun = words.get(at + 1).is_none_or(|it| [":", ",", "is", "are"].contains(&&**it));
+        (ORDERS.contains(&*words[at]) || words[at] == "no") && !is_noun
+    };
+    has_any(&words, &BINDING)
+        || has_any(&words, &GUIDING)
+        || (0..words.len()).any(|at| opens_clause(at) && is_order(at))
+}
+
+/// Whether it leaves no room for judgement.
+pub fn binds(text: &str) -> bool {
+    let words = plain_words(text);
+    has_any(&words, &BINDING) || words.windows(2).any(|two| two == ["do", "not"])
+}
+
+pub fn restricts(text: &str) -> bool {
+    has_any(&plain_words(text), &RESTRICTING)
+}
+
+pub fn states_exception(sentence: &str) -> bool {
+    let start = sentence.chars().take(28).collect::<String>().to_lowercase();
+    ["except", "exception", "exceptions", "unless"].contains(&&*first_word(&start))
+        || (start.starts_with("the ") && start.contains(" exception"))
+}
+
+/// Whether it makes no sense without the sentence before it.
+pub fn refers_back(sentence: &str) -> bool {
+    const OPENERS: [&str; 16] = [
+        "it",
+        "it's",
+        "its",
+        "this",
+        "that",
+        "that's",
+        "these",
+        "those",
+        "they",
+        "otherwise",
+        "instead",
+        "but",
+        "however",
+        "then",
+        "or",
+        "so",
+    ];
+    let words = plain_words(sentence);
+    OPENERS.contains(&&*first_word(sentence))
+        || has_any(&words[..words.len().min(4)], &["it", "them"])
+        || has_any(&words[words.len().saturating_sub(2)..], &["instead"])
+}
+
+/// The text after a tick or cross that opens it, and whether that was a cross.
+pub fn without_mark(text: &str) -> (&str, bool) {
+    const CROSSES: [char; 7] = ['❌', '✗', '✘', '🚫', '⛔', '✖', '👎'];
+    let rest = text.trim_start_matches(|c: char| {
+        c.is_whitespace() || (!c.is_ascii() && !c.is_alphanumeric() && !"“‘«".contains(c))
+    });
+    (rest, text.get(..text.len() - rest.len()).is_some_and(|mark| mark.contains(CROSSES)))
+}
+
+/// Whether an item under a ban says its own no, or gives its remedy, and so must not be flipped.
+pub fn speaks_for_itself(item: &str) -> bool {
+    let words = plain_words(item);
+    let opening = &words[..words.len().min(2)];
+    has_any(opening, &["never", "not", "no", "don't", "avoid", "always"])
+        || has_any(&words, &["never", "don't", "must", "should"])
+        || words.windows(2).any(|two| two == ["do", "not"])
+}

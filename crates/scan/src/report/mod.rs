@@ -1,0 +1,14 @@
+//! Findings for code hosts. Paths get a `prefix` that makes them relative to the repository.
+
+mod github;
+mod sarif;
+
+pub use github::annotations;
+pub use sarif::sarif;
+
+use crate::Finding;
+
+fn message(finding: &Finding) -> String {
+    let Finding { description, actionable_question, recommendation, .. } = finding;
+    format!("{description} {actionable_question} Advice: {}.", recommendation.reason)
+}

@@ -1,0 +1,123 @@
+//! Every distinct directive once, with all the places where it stands.
+
+use std::{collections::HashMap, sync::Arc};
+
+use atodds_core::{recommendation::Contender, records::Layer, scope::Scope, text::normalise};
+use atodds_engine::detect::{Detector, Plan, Setting, Subject};
+
+use crate::{
+    Directive, Document,
+    mirrors::{self, Mirror},
+};
+
+const TEXTS_PER_STEP: usize = 64;
+const USUAL_STRENGTH: u8 = 50;
+
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    /// Its document's place among the documents.
+    pub file: usize,
+    pub document: &'a Document,
+    pub directive: &'a Directive,
+}
+
+impl Place<'_> {
+    pub fn name(&self) -> String {
+        let line = || format!("{}:{}", self.document.path, self.directive.line);
+        self.directive.key.clone().unwrap_or_else(line)
+    }
+
+    pub fn layer(&self) -> Layer {
+        self.directive.layer.unwrap_or(self.document.loading().layer)
+    }
+
+    /// Hosts let a deeper file win by reading it later.
+    pub fn strength(&self) -> u8 {
+        let depth = self.document.loading().base.matches('/').count().min(50) as u8;
+        self.directive.strength.unwrap_or(USUAL_STRENGTH + depth)
+    }
+
+    pub fn scope(&self) -> Scope {
+        let own = &self.directive.scope;
+        if own.is_empty() { self.document.loading().scope() } else { own.clone() }
+    }
+
+    pub fn contender(&self) -> Contender {
+        let mut scope = self.scope().narrowed_by(&self.directive.text);
+        scope.when = scope.when.or_else(|| self.document.loading().task.clone());
+        Contender { name: self.name(), layer: self.layer(), strength: self.strength(), scope }
+    }
+}
+
+pub struct Rule<'a> {
+    pub subject: Arc<Subject>,
+    /// Never empty.
+    pub places: Vec<Place<'a>>,
+}
+
+pub struct Rulebook<'a> {
+    pub rules: Vec<Rule<'a>>,
+    pub mirrors: Vec<Mirror>,
+    /// By the places of two documents.
+    files_meet: Vec<Vec<bool>>,
+}
+
+impl<'a> Rulebook<'a> {
+    pub fn new(documents: &'a [Document], detector: &Detector) -> Self {
+        let (mut known, mut groups) = (HashMap::new(), Vec::<Vec<Place>>::new());
+        for (file, document) in documents.iter().enumerate() {
+            for directive in &document.directives {
+                let at = *known.entry(normalise(&directive.text)).or_insert_with(|| {
+                    groups.push(Vec::new());
+                    groups.len() - 1
+                });
+                groups[at].push(Place { file, document, directive });
+            }
+        }
+        let texts: Vec<&str> = groups.iter().map(|it| it[0].directive.text.as_str()).collect();
+        let mut subjects = Vec::new();
+        for some in texts.chunks(TEXTS_PER_STEP) {
+            subjects.extend(detector.subjects(some).into_iter().map(Arc::new));
+            detector.progress.working("Reading directives", subjects.len(), texts.len());
+        }
+        let rule = |(subject, places)| Rule { subject, places };
+        let rules: Vec<Rule> = subjects.into_iter().zip(groups).map(rule).collect();
+
+        let row =
+            |a: &Document| documents.iter().map(|b| std::ptr::eq(a, b) || a.can_meet(b)).collect();
+        let mut files_meet: Vec<Vec<bool>> = documents.iter().map(row).collect();
+        let mirrors = mirrors::find(documents, &rules);
+        // Mirrors are meant to say the same, so they must agree even where no host loads both.
+        for &Mirror { files: [a, b], .. } in &mirrors {
+            (files_meet[a][b], files_meet[b][a]) = (true, true);
+        }
+        Self { rules, mirrors, files_meet }
+    }
+
+    pub fn can_meet(&self, a: &Place, b: &Place) -> bool {
+        let is_unscoped = a.directive.scope.is_empty() && b.directive.scope.is_empty();
+        self.files_meet[a.file][b.file] && (is_unscoped || a.scope().can_meet(&b.scope()))
+    }
+
+    pub fn are_mirrors(&self, a: &Place, b: &Place) -> bool {
+        self.mirrors.iter().any(|it| it.files == [a.file.min(b.file), a.file.max(b.file)])
+    }
+
+    /// Where two rules come closest: in one file if they share one.
+    pub fn meeting(&self, a: usize, b: usize) -> Option<[Place<'a>; 2]> {
+        let (these, those) = (&self.rules[a].places, &self.rules[b].places);
+        let pairs = these.iter().flat_map(|a| those.iter().map(move |b| [*a, *b]));
+        let distance = |[a, b]: &[Place; 2]| match a.file == b.file {
+            true => a.directive.line.abs_diff(b.directive.line),
+            false => usize::MAX,
+        };
+        pairs.filter(|[a, b]| self.can_meet(a, b)).min_by_key(distance)
+    }
+
+    pub fn plan(&self, [a, b]: [usize; 2], places: [Place; 2]) -> Plan {
+        let standing = places.iter().all(|it| it.document.loading().task.is_none());
+        let [x, y] = places.map(|place| &place.directive.headings);
+        let (older, newer) = (self.rules[a].subject.clone(), self.rules[b].subject.clone());
+        Plan::new(older, newer, Setting::directives(x, y, standing))
+    }
+}

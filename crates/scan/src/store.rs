@@ -1,0 +1,141 @@
+//! Keeps files and store in step: what is imported, what is compared, and what a host has already.
+
+use std::{collections::HashSet, path::Path};
+
+use atodds_core::{
+    limits,
+    records::{Check, Claim, Draft, Evidence, Kind, Layer, Origin, Outcome},
+    scope::Scope,
+    text::{normalise, quoted},
+};
+use atodds_engine::{ImportedFile, import::Row, views::Settled};
+
+use crate::{
+    Directive, Document, Finding, Host, Mood, Reach, Scanned, Target, digest, discover,
+    finding::identify, rulebook::Place,
+};
+
+/// The path of the document that stands for the store. No file can have it.
+pub const PATH: &str = "";
+
+/// Only a person can put claims in the `core` layer, so an agent's import leaves them in `memory`.
+pub fn importable(document: &Document, by_person: bool) -> ImportedFile {
+    let lines: Vec<&str> = document.text.split('\n').collect();
+    let starts: Vec<usize> = lines
+        .iter()
+        .scan(0, |at, line| Some(std::mem::replace(at, *at + line.len() + 1)))
+        .collect();
+    let loading = document.loading();
+    let row = |directive: &Directive| {
+        let place = Place { file: 0, document, directive };
+        let Directive { line, end_line, source, .. } = directive;
+        let start = starts.get(line - 1)?;
+        let origin = Origin {
+            path: document.path.clone(),
+            line: *line,
+            end_line: *end_line,
+            digest: digest(&lines.get(line - 1..*end_line)?.join("\n")),
+            bytes: [source.start - start, source.end - start],
+            has_lead_in: directive.has_lead_in,
+            headings: directive.headings.clone(),
+            block: directive.block,
+            parent: directive.parent,
+            task: loading.task.clone(),
+            removed: false,
+            replaced_by: None,
+        };
+        let mut scope = Scope {
+            when: loading.task.as_ref().map(|task| format!("using {task}")),
+            ..place.scope()
+        };
+        scope.paths.truncate(limits::LIST_ITEMS);
+        let is_core = by_person && loading.task.is_none();
+        let draft = Draft {
+            kind: Some(if directive.mood == Mood::Rule { Kind::Constraint } else { Kind::Fact }),
+            layer: Some(if is_core { place.layer() } else { Layer::Memory }),
+            strength: Some(place.strength()),
+            scope: Some(scope).filter(|it| it.validate().is_ok()).unwrap_or_default(),
+            origin: Some(origin),
+            ..Draft::new(&directive.text)
+        };
+        Some(Row { place: place.name(), draft })
+    };
+    let standing = document.directives.iter().filter(|it| it.mood != Mood::Command);
+    ImportedFile { path: document.path.clone(), rows: standing.filter_map(row).collect() }
+}
+
+/// The directives that the host puts in every context by itself.
+pub fn already_loaded(root: &Path, host: Host) -> Vec<String> {
+    let mut documents = discover(&Target { reach: Reach::Top, ..Target::folder(root) }).documents;
+    documents.retain(|document| {
+        let mut loadings = document.loadings.iter();
+        document.is_markdown()
+            && loadings
+                .any(|it| it.is_always_on() && it.layer == Layer::Core && it.hosts.contains(&host))
+    });
+    documents.into_iter().flat_map(|it| it.directives).map(|directive| directive.text).collect()
+}
+
+fn directive_of(claim: &Claim) -> Directive {
+    Directive {
+        key: Some(claim.id.to_string()),
+        layer: Some(claim.layer),
+        strength: Some(claim.strength),
+        scope: claim.scope.clone(),
+        ..Directive::new(&claim.text, Mood::Rule, claim.id.0 as usize)
+    }
+}
+
+/// The confirmed claims, as one more document. Those that the files hold are in the scan already.
+pub fn document(settled: &Settled, files: &[Document]) -> Document {
+    let directives = files.iter().flat_map(|file| &file.directives);
+    let in_files: HashSet<String> = directives.map(|it| normalise(&it.text)).collect();
+    let others = settled.confirmed.iter().filter(|it| !in_files.contains(&normalise(&it.text)));
+    Document::listing(PATH, String::new(), others.map(directive_of).collect())
+}
+
+/// Adds the lines that still say what a ruling rejected, and drops the pairs that one let stand.
+pub fn apply_rulings(scanned: &mut Scanned, settled: &Settled, documents: &[Document]) {
+    let store = Document::listing(PATH, String::new(), Vec::new());
+    let (mut relapses, mut let_stand) = (Vec::new(), HashSet::new());
+    for ruled in &settled.rulings {
+        let [a, b] = &ruled.sides;
+        let losers = match ruled.outcome {
+            Outcome::AWins => vec![b],
+            Outcome::BWins => vec![a],
+            Outcome::Merged | Outcome::BothRetired => vec![a, b],
+            _ => {
+                let_stand.insert(identify("conflict", [a.text.as_str(), b.text.as_str()]));
+                continue;
+            }
+        };
+        for loser in losers.into_iter().filter(|it| !settled.restored.contains(&it.id)) {
+            let rejected = normalise(&loser.text);
+            let upheld = directive_of(ruled.upheld.as_ref().unwrap_or(loser));
+            let upheld = Place { file: usize::MAX, document: &store, directive: &upheld };
+            for (file, document) in documents.iter().enumerate().filter(|(_, it)| it.path != PATH) {
+                let lines = document.directives.iter().filter(|it| normalise(&it.text) == rejected);
+                let places = lines.map(|directive| Place { file, document, directive });
+                for place in places.filter(|it| it.scope().can_meet(&loser.scope)) {
+                    let mut finding =
+                        Finding::conflict([place, upheld], Evidence::certain(Check::Relapse));
+                    let reason =
+                        format!("{} rejected this line: {}", ruled.tension, quoted(&ruled.reason));
+                    finding.description = format!("{}.", reason);
+                    finding.actionable_question = "Does the ruling still stand?".into();
+                    (finding.recommendation.outcome, finding.recommendation.reason) = (
+                        Some(Outcome::BWins),
+                        format!(
+                            "`atodds resolve {} --apply` edits an imported file",
+                            ruled.tension
+                        ),
+                    );
+                    relapses.push(finding);
+                }
+            }
+        }
+    }
+    scanned.retain(|finding| !let_stand.contains(&finding.id));
+    scanned.findings.splice(0..0, relapses);
+    scanned.tidy();
+}

@@ -1,0 +1,29 @@
+//! Directive tables: JSON Lines or CSV, a ranked directive a row.
+
+use atodds_engine::import;
+
+use crate::{Directive, Mood};
+
+pub fn is_table(path: &str) -> bool {
+    let ending = path.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
+    ending.is_some_and(|it| ["jsonl", "ndjson", "json", "csv", "tsv"].contains(&it.as_str()))
+}
+
+pub fn read(
+    path: &str,
+    bytes: &[u8],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Directive>, String> {
+    let (rows, skipped) = import::parse_keyed(path, bytes).map_err(|error| {
+        error.message.strip_prefix(&format!("{path}: ")).unwrap_or(&error.message).to_owned()
+    })?;
+    warnings.extend(skipped);
+    let directive = |import::KeyedRow { line, key, draft }| Directive {
+        key,
+        layer: draft.layer,
+        strength: draft.strength,
+        scope: draft.scope,
+        ..Directive::new(draft.text.trim(), Mood::Rule, line)
+    };
+    Ok(rows.into_iter().map(directive).collect())
+}
