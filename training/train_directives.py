@@ -33,7 +33,7 @@ def epoch(rows: list[Any], rng: random.Random) -> list[Pair]:
     """Every labelled pair and every hard neighbour, with some of the easy neighbours."""
     easy = [row for row in rows if row["score"] is not None and row["score"] < HARD_FROM]
     chosen = [row for row in rows if row["score"] is None or row["score"] >= HARD_FROM]
-    chosen += rng.sample(easy, 700)
+    chosen += rng.sample(easy, 2000)
     return shuffled([Pair(row["a"], row["b"], MARKS[row["mark"]]) for row in chosen], rng)
 
 

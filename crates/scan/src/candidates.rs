@@ -18,6 +18,8 @@ const PARTNERS: usize = 12;
 const LEAST_SCORE: f32 = 0.3;
 /// A pair that is not among the first of either side is less likely, whatever its likeness.
 const LOSS_PER_RANK: f32 = 0.03;
+/// Lines of one section are alike because they were written together, and so they seldom clash.
+const LOSS_IN_ONE_SECTION: f32 = 0.06;
 
 pub struct Candidate<'a> {
     pub rules: [usize; 2],
@@ -50,7 +52,9 @@ pub fn rank<'a>(book: &Rulebook<'a>) -> Vec<Candidate<'a>> {
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let met = scored.into_iter().filter_map(|(score, other)| {
             let rules = [own.min(other), own.max(other)];
-            Some(Candidate { rules, places: book.meeting(rules[0], rules[1])?, score })
+            let places @ [a, b] = book.meeting(rules[0], rules[1])?;
+            let is_adjacent = a.file == b.file && !a.directive.headings.is_empty() && a.directive.headings == b.directive.headings;
+            Some(Candidate { rules, places, score: score - if is_adjacent { LOSS_IN_ONE_SECTION } else { 0.0 } })
         });
         let ranked = met.take(PARTNERS).enumerate();
         ranked

@@ -6,6 +6,8 @@
 mod bad_input;
 mod callers;
 mod concurrency;
+mod files_and_store;
+mod gate;
 mod locations;
 mod main_job;
 mod models;

@@ -76,6 +76,8 @@ fn a_text_past_the_embedders_window_is_read_to_its_end() {
 }
 
 #[test]
-fn the_adapter_is_small_enough_to_ship() {
-    assert!(include_bytes!("../../assets/judge-adapter.safetensors").len() < 10_000_000);
+fn the_adapters_are_small_enough_to_ship() {
+    let of_claims = include_bytes!("../../assets/judge-adapter.safetensors").len();
+    let of_directives = include_bytes!("../../assets/directive-adapter.safetensors").len();
+    assert!(of_claims + of_directives < 10_000_000);
 }

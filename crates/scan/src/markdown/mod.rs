@@ -76,8 +76,9 @@ impl Reader<'_> {
 
     fn add(&mut self, text: &str, source: Range<usize>, block: usize, has_lead_in: bool) {
         let mood = if wording::is_rule(text) { Mood::Rule } else { Mood::Description };
-        let least_terms = if mood == Mood::Rule { 1 } else { 3 };
-        if terms(text).len() < least_terms || text.ends_with('?') {
+        let least_terms = if mood == Mood::Rule { 1 } else { 2 };
+        let spelled = terms(text).iter().filter(|term| term.contains(char::is_alphabetic)).count();
+        if spelled < least_terms || text.ends_with('?') {
             return;
         }
         let source =
@@ -98,8 +99,9 @@ impl Reader<'_> {
         self.lead_ins.clear();
         self.headings.retain(|(above, _)| *above < level);
         let (title, crossed) = wording::without_mark(words.text.trim());
-        let is_rule = wording::binds(title) && title.split_whitespace().count() >= 3;
-        if is_rule && !forbids(title) && wording::opens_with_order(title) {
+        let opening = title.split_whitespace().next().unwrap_or_default().to_lowercase();
+        let is_rule = ["never", "always", "don't", "do"].contains(&&*opening) && wording::binds(title);
+        if is_rule && !forbids(title) && title.split_whitespace().count() > 2 {
             self.add(title, words.source(), self.line(words.source().start), true);
         }
         let title: String = title.chars().take(HEADING_CHARS).collect();
@@ -113,7 +115,8 @@ impl Reader<'_> {
 
     fn prose(&mut self, depth: usize, words: &Inline, introduces: bool) {
         self.lead_ins.retain(|it| it.depth < depth);
-        if words.linked * 10 > words.text.len() * 8 {
+        let is_link = words.linked * 10 > words.text.len() * 8;
+        if is_link || is_data(self.text.get(words.source()).unwrap_or_default()) {
             return;
         }
         let above = self.lead_ins.last().and_then(|it| it.words.clone());
@@ -210,4 +213,13 @@ fn ban(item: &str) -> String {
     let labelled = item.split_once(':').filter(|(label, _)| forbids(label));
     let item = labelled.map_or(item, |(_, rest)| rest.trim());
     if wording::speaks_for_itself(item) { item.to_owned() } else { format!("Never: {item}") }
+}
+
+/// Lines of YAML that stand outside a code block.
+fn is_data(source: &str) -> bool {
+    let is_entry = |line: &str| {
+        let key = line.trim_start().split_once(':').map_or("", |(key, _)| key);
+        !key.is_empty() && key.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+    };
+    source.lines().take(2).filter(|line| is_entry(line)).count() == 2
 }

@@ -8,7 +8,8 @@ use super::wording;
 
 const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "shell", "console", "powershell", "fish"];
 /// A longer block is a script, whose lines mean little alone.
-const MOST_LINES: usize = 24;
+const MOST_LINES: usize = 40;
+const PLUMBING: [&str; 7] = ["if", "elif", "for", "while", "cd", "echo", "cat"];
 
 /// Each with the comment that explains it. Those under a comment such as `# Bad` are left out.
 pub fn commands(language: &str, code: &str) -> Vec<(String, Range<usize>)> {
@@ -16,28 +17,28 @@ pub fn commands(language: &str, code: &str) -> Vec<(String, Range<usize>)> {
         return Vec::new();
     }
     let (mut found, mut at, mut comment, mut is_bad) = (Vec::new(), 0, "", false);
-    let mut continued = false;
-    for line in code.split_inclusive('\n') {
-        let range = at..at + line.trim_end().len();
-        at += line.len();
-        let is_continuation = std::mem::replace(&mut continued, line.trim_end().ends_with('\\'));
-        if let Some(remark) = line.trim().strip_prefix('#') {
+    let mut lines = code.split_inclusive('\n');
+    while let Some(first) = lines.next() {
+        let (start, mut whole) = (at, first.to_owned());
+        while let Some(next) = whole.trim_end().ends_with('\\').then(|| lines.next()).flatten() {
+            whole.push_str(next);
+        }
+        at += whole.len();
+        if let Some(remark) = first.trim().strip_prefix('#') {
             comment = remark.trim_start_matches('#').trim();
             is_bad = warns(comment);
             continue;
         }
-        let (command, aside) = line.split_once(" # ").unwrap_or((line, comment));
-        let command = command.trim_start_matches("$ ").trim_end().trim_end_matches(" \\");
-        let is_command = command.starts_with(|c: char| c.is_ascii_lowercase() || c == '.')
-            && command.contains(' ')
-            && !command.contains('`')
-            && !["if ", "for ", "cd ", "echo ", "cat "].iter().any(|it| command.starts_with(it));
-        if is_command && !is_continuation && !is_bad && !warns(aside) {
+        let (command, aside) = whole.split_once(" # ").unwrap_or((&whole, comment));
+        let words: Vec<&str> = command.split_whitespace().filter(|it| !["$", "\\"].contains(it)).collect();
+        let is_command = matches!(words[..], [program, _, ..]
+            if program.starts_with(|c: char| c.is_ascii_lowercase() || c == '.') && !PLUMBING.contains(&program));
+        if is_command && !command.contains('`') && !is_bad && !warns(aside) {
             let text = match aside.trim().trim_end_matches([':', '.']) {
-                "" => format!("`{}`", command.trim()),
-                aside => format!("{aside}: `{}`", command.trim()),
+                "" => format!("`{}`", words.join(" ")),
+                aside => format!("{aside}: `{}`", words.join(" ")),
             };
-            found.push((text, range));
+            found.push((text, start..start + whole.trim_end().len()));
         }
         comment = "";
     }

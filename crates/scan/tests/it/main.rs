@@ -1,0 +1,10 @@
+//! One test binary, so that the models load once.
+
+#![cfg(unix)]
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod bad_files;
+mod findings;
+mod hosts;
+mod markdown;
+mod repository;

@@ -1,0 +1,67 @@
+//! A folder of files, and scans of it.
+
+use std::{
+    fs,
+    sync::{Arc, LazyLock},
+};
+
+use atodds_engine::detect::Detector;
+use atodds_models::{ModelFiles, NoProgress, Profile};
+use atodds_scan::{Discovered, Finding, Scanned, Target, discover, scan};
+use tempfile::TempDir;
+
+pub const RULE: &str = "Always squash commits before merging.";
+pub const DENIAL: &str = "Never squash commits before merging.";
+
+static MODELS: LazyLock<Detector> = LazyLock::new(|| {
+    Detector::new(Profile::English, ModelFiles::from_env(), None, Arc::new(NoProgress))
+});
+
+pub struct Repository(pub TempDir);
+
+impl Repository {
+    pub fn of(files: &[(&str, &str)]) -> Self {
+        let repository = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(path, text)| repository.write(path, text));
+        repository
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        let file = self.0.path().join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, bytes).unwrap();
+    }
+
+    pub fn link(&self, path: &str, to: impl AsRef<std::path::Path>) {
+        let link = self.0.path().join(path);
+        fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(to, link).unwrap();
+    }
+
+    pub fn discover(&self) -> Discovered {
+        discover(&Target::folder(self.0.path()))
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        self.discover().documents.into_iter().map(|document| document.path).collect()
+    }
+
+    pub fn by_rules(&self) -> Vec<String> {
+        summary(&scan(&self.discover().documents, &Detector::with_models(None, None), 1).findings)
+    }
+
+    pub fn with_models(&self) -> Scanned {
+        let scanned = scan(&self.discover().documents, &MODELS, 1);
+        assert_eq!(scanned.skipped_checks, []);
+        scanned
+    }
+}
+
+/// A line for each finding: its type, and each side's key or place.
+pub fn summary(findings: &[Finding]) -> Vec<String> {
+    let line = |finding: &Finding| {
+        let sides = finding.sides.iter().map(|side| side.key.clone().unwrap_or(side.place()));
+        format!("{} {}", finding.kind, sides.collect::<Vec<_>>().join(" "))
+    };
+    findings.iter().map(line).collect()
+}
