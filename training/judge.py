@@ -68,9 +68,13 @@ def load_adapter(model: Any, tensors: Tensors) -> None:
             model.get_parameter(name).copy_(value)
 
 
-def load_merged(*paths: Path) -> Any:
+def stacked(*paths: Path) -> Tensors:
     """A later adapter's tensors replace an earlier one's."""
-    return merged({name: value for path in paths for name, value in load_file(path).items()})
+    return {name: value for path in paths for name, value in load_file(path).items()}
+
+
+def load_merged(*paths: Path) -> Any:
+    return merged(stacked(*paths))
 
 
 @torch.no_grad()

@@ -3,41 +3,61 @@
 import argparse
 import json
 import random
+import shutil
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
 
 import judge
-from corpus import MARKS, Label
-from pairs import Pair
+from corpus import HERE, MARKS, Label, read_split
+from pairs import Pair, written
 from train import SEED, fit, shuffled
 
-LAYERS = range(6, 12)
 KEPT_BACK_EVERY = 9
 HARD_FROM = 0.05
+Rows = list[dict[str, Any]]
 
 
-def read_pairs(path: Path) -> tuple[list[Any], list[Any]]:
+def is_dense(row: dict[str, Any]) -> bool:
+    return str(row["repository"]).startswith("dense-")
+
+
+def read_pairs(path: Path) -> tuple[Rows, Rows]:
     """The rows to train on, and those of the repositories that are kept back."""
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    kept_back = set(sorted({row["repository"] for row in rows})[4::KEPT_BACK_EVERY])
+    kept_back: set[str] = set()
+    for dense in (False, True):
+        names = sorted({row["repository"] for row in rows if is_dense(row) == dense})
+        kept_back.update(names[4::KEPT_BACK_EVERY])
     return (
         [row for row in rows if row["repository"] not in kept_back],
         [row for row in rows if row["repository"] in kept_back],
     )
 
 
-def epoch(rows: list[Any], rng: random.Random) -> list[Pair]:
+def draw(rows: Rows, easy_count: int, rng: random.Random) -> list[Pair]:
     """Every labelled pair and every hard neighbour, with some of the easy neighbours."""
     easy = [row for row in rows if row["score"] is not None and row["score"] < HARD_FROM]
     chosen = [row for row in rows if row["score"] is None or row["score"] >= HARD_FROM]
-    chosen += rng.sample(easy, 2000)
-    return shuffled([Pair(row["a"], row["b"], MARKS[row["mark"]]) for row in chosen], rng)
+    chosen += rng.sample(easy, easy_count)
+    return [Pair(row["a"], row["b"], MARKS[row["mark"]]) for row in chosen]
 
 
-def report(model: Any, rows: list[Any]) -> None:
+def first_round(rows: Rows, rng: random.Random) -> list[list[Pair]]:
+    return [shuffled(draw([row for row in rows if not is_dense(row)], 2000, rng), rng)]
+
+
+def second_round(rows: Rows, rng: random.Random) -> list[list[Pair]]:
+    """The dense files join in, with plain rules from the claims' corpus so that those stay sure."""
+    stores = [store for store in read_split()[0] if store.name.startswith("rules-")]
+    plain = [pair for store in stores for pair in written(store)]
+    everything = draw(rows, 1800, rng) + rng.sample(plain, 600)
+    again = rng.sample(draw(rows, 600, rng), 3600)
+    return [shuffled(everything, rng), shuffled(again, rng)]
+
+
+def report(model: Any, rows: Rows) -> None:
     """For each threshold: how many of each sort of kept-back pair reach it, read both ways."""
     tokenizer = judge.load_tokenizer()
 
@@ -57,19 +77,25 @@ def report(model: Any, rows: list[Any]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", type=Path, help="what the `directives pairs` example printed")
-    parser.add_argument("--out", type=Path, default=judge.DIRECTIVE_ADAPTER)
+    parser.add_argument("--runs", type=Path, default=HERE / "runs")
+    parser.add_argument("--from-round", type=int, choices=(1, 2), default=1)
     args = parser.parse_args()
-    torch.manual_seed(SEED)
-    rng = random.Random(SEED)
     training, kept_back = read_pairs(args.pairs)
-
-    claims = load_file(judge.ADAPTER)
-    top = {name: it for name, it in claims.items() if any(f".layer.{n}." in name for n in LAYERS)}
-    rest = {name: it for name, it in claims.items() if name not in top}
-    model = judge.with_new_adapter(judge.merged(rest), LAYERS)
-    judge.load_adapter(model, top)
-    judge.use_bfloat16(model)
-    fit(model, [epoch(training, rng)], 5e-4, rng, args.out)
+    adapters = [judge.ADAPTER] + [args.runs / f"directives{n}.safetensors" for n in (1, 2)]
+    # The lowest layers stay as they are, which keeps both adapters together under 10 MB.
+    rounds = [(1, first_round, range(6, 12), 5e-4), (2, second_round, range(3, 12), 6e-4)]
+    for number, plan, layers, rate in rounds[args.from_round - 1 :]:
+        torch.manual_seed(SEED)
+        rng = random.Random(SEED)
+        start = judge.stacked(*adapters[:number])
+        marks = [f".layer.{layer}." for layer in layers]
+        top = {name: it for name, it in start.items() if any(mark in name for mark in marks)}
+        frozen = judge.merged({name: it for name, it in start.items() if name not in top})
+        model = judge.with_new_adapter(frozen, layers)
+        judge.load_adapter(model, top)
+        judge.use_bfloat16(model)
+        fit(model, plan(training, rng), rate, rng, adapters[number])
+    shutil.copyfile(adapters[-1], judge.DIRECTIVE_ADAPTER)
     report(model, kept_back)
 
 

@@ -53,8 +53,14 @@ pub fn rank<'a>(book: &Rulebook<'a>) -> Vec<Candidate<'a>> {
         let met = scored.into_iter().filter_map(|(score, other)| {
             let rules = [own.min(other), own.max(other)];
             let places @ [a, b] = book.meeting(rules[0], rules[1])?;
-            let is_adjacent = a.file == b.file && !a.directive.headings.is_empty() && a.directive.headings == b.directive.headings;
-            Some(Candidate { rules, places, score: score - if is_adjacent { LOSS_IN_ONE_SECTION } else { 0.0 } })
+            let is_adjacent = a.file == b.file
+                && !a.directive.headings.is_empty()
+                && a.directive.headings == b.directive.headings;
+            Some(Candidate {
+                rules,
+                places,
+                score: score - if is_adjacent { LOSS_IN_ONE_SECTION } else { 0.0 },
+            })
         });
         let ranked = met.take(PARTNERS).enumerate();
         ranked

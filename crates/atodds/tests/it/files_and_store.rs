@@ -22,8 +22,10 @@ impl Project {
 
     fn served(&self) -> Vec<String> {
         let context = self.sandbox.atodds(&["context"]).json();
-        let text = |entry: &Value| entry["text"].as_str().unwrap().split('"').nth(1).unwrap().to_owned();
-        let mut texts: Vec<String> = context["entries"].as_array().unwrap().iter().map(text).collect();
+        let text =
+            |entry: &Value| entry["text"].as_str().unwrap().split('"').nth(1).unwrap().to_owned();
+        let mut texts: Vec<String> =
+            context["entries"].as_array().unwrap().iter().map(text).collect();
         texts.sort();
         texts
     }
@@ -42,8 +44,10 @@ impl Project {
 }
 
 const RULES: &str = "# Rules\n\n- Keep 30 days of logs\n- Write commit subjects in English\n- Use pnpm for scripts\n";
-const EDITED: &str = "# Rules\n\nRead the style guide first.\n\n- Use pnpm for scripts\n- Keep 90 days of logs\n";
-const NOW: [&str; 3] = ["Keep 90 days of logs", "Read the style guide first.", "Use pnpm for scripts"];
+const EDITED: &str =
+    "# Rules\n\nRead the style guide first.\n\n- Use pnpm for scripts\n- Keep 90 days of logs\n";
+const NOW: [&str; 3] =
+    ["Keep 90 days of logs", "Read the style guide first.", "Use pnpm for scripts"];
 
 #[test]
 fn a_persons_import_follows_edits_moves_and_deletions() {
@@ -55,16 +59,25 @@ fn a_persons_import_follows_edits_moves_and_deletions() {
 
     project.sandbox.write("AGENTS.md", EDITED);
     project.sandbox.write("sub/x", "");
-    project.person(&["import", "../AGENTS.md", "--confirm"]).inside(&project.sandbox.path("sub")).text();
+    project
+        .person(&["import", "../AGENTS.md", "--confirm"])
+        .inside(&project.sandbox.path("sub"))
+        .text();
     assert_eq!(project.served(), NOW);
     let claim = |id| project.person(&["why", id]).json()["claim"].take();
     assert_eq!([&claim("c-1")["supersededBy"], &claim("c-2")["status"]], ["c-5", "retired"]);
-    assert_eq!((&claim("c-3")["layer"], &claim("c-3")["sources"][0]["file"]["line"]), (&"core".into(), &5.into()));
+    assert_eq!(
+        (&claim("c-3")["layer"], &claim("c-3")["sources"][0]["file"]["line"]),
+        (&"core".into(), &5.into())
+    );
     assert_eq!(project.sandbox.counts()["tensions"]["open"], 0);
 
     std::fs::rename(project.sandbox.path("AGENTS.md"), project.sandbox.path("CLAUDE.md")).unwrap();
     project.person(&["import", "."]).text();
-    assert_eq!((project.served(), &claim("c-3")["status"]), (NOW.map(String::from).into(), &"active".into()));
+    assert_eq!(
+        (project.served(), &claim("c-3")["status"]),
+        (NOW.map(String::from).into(), &"active".into())
+    );
     std::fs::remove_file(project.sandbox.path("CLAUDE.md")).unwrap();
     project.person(&["import", "."]).text();
     assert_eq!(project.served(), [""; 0]);
@@ -102,11 +115,14 @@ fn a_claim_outlives_its_line_if_a_person_said_it_first_or_another_file_has_it() 
 
 #[test]
 fn a_ruling_shows_its_edit_and_apply_makes_it_in_the_files_own_encoding() {
-    let utf16 = |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    let utf16 =
+        |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() };
     let before = format!("\u{feff}# Café\r\n\r\n- {FRIDAYS}\r\n- Use pnpm here\n");
     let project = Project::disputing(utf16(&before));
     let file = || std::fs::read(project.sandbox.path("AGENTS.md")).unwrap();
-    let shown = project.person(&["resolve", "t-1", "--outcome", "b_wins", "--reason", "No cover --> none"]).text();
+    let shown = project
+        .person(&["resolve", "t-1", "--outcome", "b_wins", "--reason", "No cover --> none"])
+        .text();
     let note = "<!-- atodds t-1: removed a rule here. No cover –> none -->";
     assert!(shown.contains(&format!("AGENTS.md:3\n- - {FRIDAYS}\n+ {note}\n")), "{shown}");
     assert_eq!(file(), utf16(&before));
@@ -127,16 +143,32 @@ fn apply_refuses_a_changed_line_and_an_agent() {
     let ruling = ["resolve", "t-1", "--outcome", "b_wins", "--reason", "No cover", "--apply"];
     project.sandbox.atodds(&ruling).run().fails_with("person");
     project.person(&ruling).run().fails_with("AGENTS.md:1: the line has changed");
-    assert_eq!((project.sandbox.read("AGENTS.md"), project.served()), (changed, vec![NEVER_FRIDAYS.into()]));
+    assert_eq!(
+        (project.sandbox.read("AGENTS.md"), project.served()),
+        (changed, vec![NEVER_FRIDAYS.into()])
+    );
 }
 
 #[test]
 fn merged_words_take_the_place_of_one_sentence_and_never_stand_under_a_ban() {
-    let merge = ["resolve", "t-1", "--outcome", "merged", "--reason", "Agreed", "--text", "Deploy before noon.", "--apply"];
+    let merge = [
+        "resolve",
+        "t-1",
+        "--outcome",
+        "merged",
+        "--reason",
+        "Agreed",
+        "--text",
+        "Deploy before noon.",
+        "--apply",
+    ];
     let note = "<!-- atodds t-1: merged this rule with another. Agreed -->";
     let project = Project::disputing(format!("**{FRIDAYS}.** Tell the whole team first.\n"));
     project.person(&merge).text();
-    assert_eq!(project.sandbox.read("AGENTS.md"), format!("Deploy before noon. Tell the whole team first. {note}\n"));
+    assert_eq!(
+        project.sandbox.read("AGENTS.md"),
+        format!("Deploy before noon. Tell the whole team first. {note}\n")
+    );
     project.person(&["import", "AGENTS.md"]).text();
     assert_eq!(project.served(), ["Deploy before noon.", "Tell the whole team first."]);
 
@@ -144,7 +176,10 @@ fn merged_words_take_the_place_of_one_sentence_and_never_stand_under_a_ban() {
     project.person(&["import", "AGENTS.md", "--confirm"]).text();
     project.person(&["remember", "Deploy at night"]).text();
     project.person(&merge).text();
-    assert_eq!(project.sandbox.read("AGENTS.md"), format!("Never:\n{note}\n\nDeploy before noon.\n"));
+    assert_eq!(
+        project.sandbox.read("AGENTS.md"),
+        format!("Never:\n{note}\n\nDeploy before noon.\n")
+    );
 }
 
 #[test]
@@ -153,7 +188,10 @@ fn against_store_finds_lines_that_deny_a_confirmed_claim_or_a_ruling() {
     project.person(&["resolve", "t-1", "--outcome", "b_wins", "--reason", "No cover"]).text();
     project.person(&["remember", "Keep 30 days of logs"]).text();
     project.sandbox.atodds(&["remember", "Use pnpm here"]).text();
-    project.sandbox.write("AGENTS.md", format!("- {FRIDAYS}\n- Keep 90 days of logs\n- Never use pnpm here\n"));
+    project.sandbox.write(
+        "AGENTS.md",
+        format!("- {FRIDAYS}\n- Keep 90 days of logs\n- Never use pnpm here\n"),
+    );
     assert!(project.sandbox.atodds(&["scan"]).text().contains("No findings"));
 
     let scanned = project.sandbox.atodds(&["scan", "--against-store", "--fail-on", "never"]).json();
@@ -181,7 +219,10 @@ fn a_context_leaves_out_what_its_host_loads_for_as_long_as_the_file_has_it() {
 #[test]
 fn a_secret_in_a_file_never_reaches_the_store_not_even_beside_another_claim() {
     let secret = format!("ghp_{}", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8");
-    let project = Project::with("AGENTS.md", format!("Use the token {secret} for all pushes. Keep every branch name short.\n"));
+    let project = Project::with(
+        "AGENTS.md",
+        format!("Use the token {secret} for all pushes. Keep every branch name short.\n"),
+    );
     assert!(project.person(&["import", "AGENTS.md"]).text().contains("1 rejected, 1 stored"));
     assert!(!project.person(&["export"]).text().contains(&secret));
 }

@@ -24,7 +24,10 @@ fn scan(sandbox: &Sandbox, args: &[&str]) -> Value {
 #[test]
 fn findings_are_shown_in_their_source_and_as_json_with_no_store() {
     let sandbox = repository();
-    sandbox.write("web/AGENTS.md", "Use `var` in scripts.\n\n## Anti-patterns\n- Use `var` in scripts\n");
+    sandbox.write(
+        "web/AGENTS.md",
+        "Use `var` in scripts.\n\n## Anti-patterns\n- Use `var` in scripts\n",
+    );
     let ran = sandbox.atodds(&["scan"]).run();
     assert_eq!(ran.code, 1);
     assert!(ran.err.contains("skipped the judge check"));
@@ -58,21 +61,30 @@ fn any_named_file_is_read_and_meets_the_others() {
 
 #[test]
 fn sarif_is_valid_against_its_schema() {
-    let metadata = std::process::Command::new(env!("CARGO")).args(["metadata", "--locked"]).output();
+    let metadata =
+        std::process::Command::new(env!("CARGO")).args(["metadata", "--locked"]).output();
     let metadata: Value = serde_json::from_slice(&metadata.unwrap().stdout).unwrap();
     let mut packages = metadata["packages"].as_array().unwrap().iter();
-    let manifest = packages.find(|it| it["name"] == "serde-sarif").unwrap()["manifest_path"].as_str();
+    let manifest =
+        packages.find(|it| it["name"] == "serde-sarif").unwrap()["manifest_path"].as_str();
     let schema = manifest.unwrap().replace("Cargo.toml", "src/schema.json");
     let mut schemas = boon::Schemas::new();
     let schema = boon::Compiler::new().compile(&schema, &mut schemas).unwrap();
 
     let sandbox = repository();
-    sandbox.write("my docs/AGENTS.md", "- Link [to](x) `[a](b)` pages\n- Never link [to](x) `[a](b)` pages\n");
+    sandbox.write(
+        "my docs/AGENTS.md",
+        "- Link [to](x) `[a](b)` pages\n- Never link [to](x) `[a](b)` pages\n",
+    );
     sandbox.write("GEMINI.md", [0, 159, 146, 150]);
-    let mut sarif: Value = serde_json::from_str(&sandbox.atodds(&["scan", "--format", "sarif"]).run().out).unwrap();
+    let mut sarif: Value =
+        serde_json::from_str(&sandbox.atodds(&["scan", "--format", "sarif"]).run().out).unwrap();
     schemas.validate(&sarif, schema).unwrap();
     let result = &sarif["runs"][0]["results"][1];
-    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20docs/AGENTS.md");
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "my%20docs/AGENTS.md"
+    );
     assert_eq!(result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 2);
     assert!(result["message"]["text"].as_str().unwrap().contains(r"`\[a\](b)`"));
     sarif["runs"][0]["results"][0]["level"] = "loud".into();
@@ -88,31 +100,48 @@ fn a_file_cannot_forge_an_annotation_or_colour_the_terminal() {
     assert_eq!(commands.lines().count(), 2);
     assert!(commands.starts_with("::error file=a%2Cb%3A%3Ac/AGENTS.md,line=1,"), "{commands}");
     assert!(commands.contains("%250A") && !commands.contains("##["));
-    assert!(!sandbox.atodds(&["scan"]).env("NO_COLOR", "1").at_terminal("").out.contains("\u{1b}[31m"));
+    assert!(
+        !sandbox.atodds(&["scan"]).env("NO_COLOR", "1").at_terminal("").out.contains("\u{1b}[31m")
+    );
 }
 
 #[test]
 fn an_accepted_finding_stays_quiet_until_its_words_change() {
     let sandbox = repository();
     let id = ids(&scan(&sandbox, &[]))[0].to_owned();
-    sandbox.atodds(&["scan", "--accept", "nothing", "--reason", "x"]).run().fails_with("no finding");
+    sandbox
+        .atodds(&["scan", "--accept", "nothing", "--reason", "x"])
+        .run()
+        .fails_with("no finding");
     sandbox.write("atodds-accepted.toml", "# Reviewed every quarter.\r\n");
     sandbox.atodds(&["scan", "--accept", &id, "--reason", "Two \"teams\""]).text();
-    assert!(sandbox.read("atodds-accepted.toml").starts_with("# Reviewed every quarter.\r\n\r\n[[accepted]]\r\n"));
+    assert!(
+        sandbox
+            .read("atodds-accepted.toml")
+            .starts_with("# Reviewed every quarter.\r\n\r\n[[accepted]]\r\n")
+    );
 
-    sandbox.write("CLAUDE.md", format!("# Moved\n\nUse short names.\n\n## Down here\n\n* **{FRIDAYS}**\n"));
+    sandbox.write(
+        "CLAUDE.md",
+        format!("# Moved\n\nUse short names.\n\n## Down here\n\n* **{FRIDAYS}**\n"),
+    );
     assert!(sandbox.atodds(&["scan"]).text().contains("1 more accepted"));
     sandbox.write("CLAUDE.md", "We always deploy on Fridays");
     assert_eq!(ids(&scan(&sandbox, &[])).len(), 1);
     sandbox.write("atodds-accepted.toml", format!("[[accepted]]\nid = \"{id}\"\n"));
-    sandbox.atodds(&["scan"]).run().fails_with("atodds-accepted.toml: line 1: missing field `reason`");
+    sandbox
+        .atodds(&["scan"])
+        .run()
+        .fails_with("atodds-accepted.toml: line 1: missing field `reason`");
 }
 
 #[test]
 fn base_leaves_only_new_findings_and_the_checkout_alone() {
     let sandbox = repository();
     let git = |args: &[&str]| {
-        sandbox.program("git", &[&["-c", "user.name=Ada", "-c", "user.email=a@b.c"], args].concat()).text()
+        sandbox
+            .program("git", &[&["-c", "user.name=Ada", "-c", "user.email=a@b.c"], args].concat())
+            .text()
     };
     sandbox.atodds(&["scan", "--base", "HEAD"]).run().fails_with("--base \"HEAD\"");
     sandbox.write("web/AGENTS.md", TABS);
@@ -134,7 +163,7 @@ fn base_leaves_only_new_findings_and_the_checkout_alone() {
 #[test]
 fn the_cache_changes_no_result_even_when_it_is_damaged() {
     let sandbox = Sandbox::new();
-    sandbox.write("AGENTS.md", "- Keep the changelog up to date.\n- Leave the changelog alone.\n");
+    sandbox.write("AGENTS.md", "- Keep the wiki public.\n- Keep the wiki private.\n");
     let cache = sandbox.path("cache");
     let scan = |args: &[&str]| {
         let run = sandbox.atodds(&[&["scan", "--json", "--require-models"], args].concat());

@@ -21,7 +21,8 @@ fn authority() {
             .map(|claim| (claim.text, claim.status, claim.notes))
             .collect::<Vec<_>>()
     };
-    let (before, budget) = (confirmed(), world.context(None, 1_000).total_tokens + 20);
+    let before = confirmed();
+    let budget = (0..).find(|&budget| world.context(None, budget).entries.len() == 2).unwrap();
 
     let bot = world.as_("bot");
     let sure = |text: &str| Draft {

@@ -68,7 +68,9 @@ impl Inline {
             self.text.char_indices().map(|(at, _)| at).chain([self.text.len()]).collect();
         let slice = |range: &Range<usize>| self.text.get(range.clone()).unwrap_or_default();
         let starts_line = |at: usize| slice(&(0..at)).trim_end_matches(' ').ends_with('\n');
-        let is_fragment = |text: &str| text.split_whitespace().count() <= FRAGMENT_WORDS;
+        let is_fragment = |text: &str| {
+            text.split_whitespace().count() <= FRAGMENT_WORDS && !wording::is_rule(text)
+        };
         let mut ranges: Vec<Range<usize>> = Vec::new();
         for span in sentences(&self.text) {
             let next = offsets[span.start]..offsets[span.end];

@@ -30,7 +30,8 @@ pub fn commands(language: &str, code: &str) -> Vec<(String, Range<usize>)> {
             continue;
         }
         let (command, aside) = whole.split_once(" # ").unwrap_or((&whole, comment));
-        let words: Vec<&str> = command.split_whitespace().filter(|it| !["$", "\\"].contains(it)).collect();
+        let words: Vec<&str> =
+            command.split_whitespace().filter(|it| !["$", "\\"].contains(it)).collect();
         let is_command = matches!(words[..], [program, _, ..]
             if program.starts_with(|c: char| c.is_ascii_lowercase() || c == '.') && !PLUMBING.contains(&program));
         if is_command && !command.contains('`') && !is_bad && !warns(aside) {

@@ -12,7 +12,9 @@ fn text() -> String {
 
 #[test]
 fn encodings_and_line_ends_change_nothing() {
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{}", text()).encode_utf16().flat_map(bytes).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}", text()).encode_utf16().flat_map(bytes).collect()
+    };
     for bytes in [
         text().into_bytes(),
         text().replace('\n', "\r\n").into_bytes(),
@@ -38,7 +40,10 @@ fn a_file_that_cannot_be_read_is_named_and_the_rest_are_scanned() {
         let repository = Repository::of(&[("AGENTS.md", &text())]);
         repository.write("web/CLAUDE.md", bytes);
         let warnings = repository.discover().warnings;
-        assert!(warnings[0].starts_with("web/CLAUDE.md: ") && warnings[0].contains(cause), "{warnings:?}");
+        assert!(
+            warnings[0].starts_with("web/CLAUDE.md: ") && warnings[0].contains(cause),
+            "{warnings:?}"
+        );
         assert_eq!(repository.by_rules(), FOUND);
     }
 }
@@ -46,9 +51,13 @@ fn a_file_that_cannot_be_read_is_named_and_the_rest_are_scanned() {
 #[test]
 fn broken_front_matter_is_named_and_the_body_is_read() {
     for front in ["---\npaths: src\n\n# Rules\n", "---\npaths: [src, \n---\n# Rules\n"] {
-        let repository = Repository::of(&[(".claude/rules/a.md", &format!("{front}- {RULE}\n- {DENIAL}"))]);
+        let repository =
+            Repository::of(&[(".claude/rules/a.md", &format!("{front}- {RULE}\n- {DENIAL}"))]);
         assert!(repository.discover().warnings[0].starts_with(".claude/rules/a.md: its "));
-        assert_eq!(repository.by_rules(), ["contradictory_guidance .claude/rules/a.md:5 .claude/rules/a.md:6"]);
+        assert_eq!(
+            repository.by_rules(),
+            ["contradictory_guidance .claude/rules/a.md:5 .claude/rules/a.md:6"]
+        );
     }
 }
 
@@ -90,6 +99,10 @@ fn nothing_outside_the_folder_is_read_unless_the_user_asks() {
 
 #[test]
 fn a_bad_row_of_a_table_is_named_with_its_line() {
-    let repository = Repository::of(&[("directives.jsonl", "{\"text\": \"Be brief\"}\n{\"priority\": 1}")]);
-    assert_eq!(repository.discover().warnings, ["directives.jsonl: skipped, because line 2: there is no `text` field"]);
+    let repository =
+        Repository::of(&[("directives.jsonl", "{\"text\": \"Be brief\"}\n{\"priority\": 1}")]);
+    assert_eq!(
+        repository.discover().warnings,
+        ["directives.jsonl: skipped, because line 2: there is no `text` field"]
+    );
 }

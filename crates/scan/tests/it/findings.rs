@@ -52,22 +52,34 @@ fn one_rule_in_several_wordings_is_one_finding() {
 #[test]
 fn a_critical_rule_is_weakly_placed_if_only_memory_holds_it() {
     let rule = "Never delete a customer's backups.";
-    let repository = Repository::of(&[("MEMORY.md", &format!("- {rule}\n- Never use emoji.\n- The backups were deleted once."))]);
+    let repository = Repository::of(&[(
+        "MEMORY.md",
+        &format!("- {rule}\n- Never use emoji.\n- The backups were deleted once."),
+    )]);
     assert_eq!(repository.by_rules(), ["weak_placement MEMORY.md:1"]);
     repository.write("SOUL.md", rule);
     assert_eq!(repository.by_rules(), ["duplication MEMORY.md:1 SOUL.md:1"]);
-    assert_eq!(table("a;memory;1;Never use emoji.\nb;core;1;Never swear.").by_rules(), ["weak_placement a"]);
+    assert_eq!(
+        table("a;memory;1;Never use emoji.\nb;core;1;Never swear.").by_rules(),
+        ["weak_placement a"]
+    );
 }
 
 #[test]
 fn a_line_that_declares_precedence_settles_the_conflict() {
     let nested = |declaration: &str| {
-        Repository::of(&[("AGENTS.md", RULE), ("web/AGENTS.md", &format!("{declaration}\n\n{DENIAL}"))]).by_rules().len()
+        Repository::of(&[
+            ("AGENTS.md", RULE),
+            ("web/AGENTS.md", &format!("{declaration}\n\n{DENIAL}")),
+        ])
+        .by_rules()
+        .len()
     };
     assert_eq!(nested("These rules override the root AGENTS.md."), 0);
     assert_eq!(nested("Where they differ, this file takes precedence over any other."), 0);
     assert_eq!(nested("The `PORT` variable overrides the default port."), 1);
-    let sections = format!("## Merging\n{RULE}\n## Releases\nThis section overrides Merging.\n\n{DENIAL}");
+    let sections =
+        format!("## Merging\n{RULE}\n## Releases\nThis section overrides Merging.\n\n{DENIAL}");
     assert_eq!(Repository::of(&[("AGENTS.md", &sections)]).by_rules(), [""; 0]);
 }
 

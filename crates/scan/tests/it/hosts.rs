@@ -52,7 +52,10 @@ fn two_files_are_compared_if_one_host_can_load_both() {
 #[test]
 fn imports_are_followed_for_four_hops_and_not_from_code() {
     let repository = Repository::of(&[
-        ("CLAUDE.md", "See @docs/1.md, ask @ada, and never `@docs/span.md`.\n```\n@docs/fence.md\n```"),
+        (
+            "CLAUDE.md",
+            "See @docs/1.md, ask @ada, and never `@docs/span.md`.\n```\n@docs/fence.md\n```",
+        ),
         ("docs/1.md", "@2.md"),
         ("docs/2.md", "@./3.md"),
         ("docs/3.md", "@../docs/4.md"),
@@ -61,7 +64,10 @@ fn imports_are_followed_for_four_hops_and_not_from_code() {
         ("docs/span.md", ""),
         ("docs/fence.md", ""),
     ]);
-    assert_eq!(repository.paths(), ["CLAUDE.md", "docs/1.md", "docs/2.md", "docs/3.md", "docs/4.md"]);
+    assert_eq!(
+        repository.paths(),
+        ["CLAUDE.md", "docs/1.md", "docs/2.md", "docs/3.md", "docs/4.md"]
+    );
     assert_eq!(repository.discover().warnings, [""; 0]);
 }
 
@@ -79,11 +85,16 @@ fn an_import_loads_where_its_importer_does() {
 
 #[test]
 fn links_imports_and_mirrors_are_not_duplicates() {
-    let rules = format!("- {RULE}\n- Run the linter before every push.\n- Keep every function under fifty lines.\n");
+    let rules = format!(
+        "- {RULE}\n- Run the linter before every push.\n- Keep every function under fifty lines.\n"
+    );
     let repository = Repository::of(&[
         ("AGENTS.md", &rules),
         ("CLAUDE.md", "@AGENTS.md"),
-        (".cursor/rules/all.mdc", &format!("---\nalwaysApply: true\n---\nGenerated for Cursor; do not edit.\n\n{rules}")),
+        (
+            ".cursor/rules/all.mdc",
+            &format!("---\nalwaysApply: true\n---\nGenerated for Cursor; do not edit.\n\n{rules}"),
+        ),
     ]);
     repository.link("GEMINI.md", "AGENTS.md");
     assert_eq!(repository.paths(), [".cursor/rules/all.mdc", "AGENTS.md", "CLAUDE.md"]);
@@ -92,7 +103,8 @@ fn links_imports_and_mirrors_are_not_duplicates() {
 
 #[test]
 fn mirrors_that_have_drifted_are_one_finding_though_no_host_loads_both() {
-    let rules = "- Run the linter before every push.\n- Keep every function short.\n- Write tests first.\n";
+    let rules =
+        "- Run the linter before every push.\n- Keep every function short.\n- Write tests first.\n";
     let repository = Repository::of(&[
         ("GEMINI.md", rules),
         (".cursorrules", &format!("{rules}- Sign every commit with your key.\n")),
@@ -130,6 +142,9 @@ fn a_host_has_only_its_own_always_loaded_files_already() {
     ]);
     let loaded = |host| already_loaded(repository.0.path(), host);
     assert!(loaded(Host::Claude).contains(&"Write short commits.".into()));
-    assert_eq!(loaded(Host::Claude).iter().filter(|it| it.starts_with("Use")).collect::<Vec<_>>(), ["Use tabs here."]);
+    assert_eq!(
+        loaded(Host::Claude).iter().filter(|it| it.starts_with("Use")).collect::<Vec<_>>(),
+        ["Use tabs here."]
+    );
     assert_eq!(loaded(Host::Codex), ["Use spaces here."]);
 }

@@ -10,7 +10,8 @@ fn document(markdown: &str) -> Document {
 #[track_caller]
 fn reads(markdown: &str, expected: &[&str]) {
     let directives = document(markdown).directives;
-    let read: Vec<String> = directives.iter().map(|it| format!("{} {}", it.line, it.text)).collect();
+    let read: Vec<String> =
+        directives.iter().map(|it| format!("{} {}", it.line, it.text)).collect();
     assert_eq!(read, expected);
 }
 
@@ -22,12 +23,18 @@ fn a_heading_lead_in_or_cross_flips_its_bullets() {
     reads("**Do not:**\n\n1. Edit the lock file\n", &["3 Never: Edit the lock file"]);
     reads("- Avoid:\n  - Global state\n- Use hooks\n", &["2 Never: Global state", "3 Use hooks"]);
     reads("- ❌ Use `var`\n- ✅ Use `const`\n", &["1 Never: Use `var`", "2 Use `const`"]);
-    reads("## Never\n- Push to main\n## Always\n- Run tests\n", &["2 Never: Push to main", "4 Run tests"]);
+    reads(
+        "## Never\n- Push to main\n## Always\n- Run tests\n",
+        &["2 Never: Push to main", "4 Run tests"],
+    );
 }
 
 #[test]
 fn a_heading_that_is_a_rule_flips_nothing() {
-    reads("## Never commit secrets\n- Use the vault\n", &["1 Never commit secrets", "2 Use the vault"]);
+    reads(
+        "## Never commit secrets\n- Use the vault\n",
+        &["1 Never commit secrets", "2 Use the vault"],
+    );
     reads("## Do and don't\n- Use the vault\n", &["2 Use the vault"]);
 }
 
@@ -47,7 +54,11 @@ fn rules_are_found_in_wrapped_bullets_paragraphs_and_plain_lists() {
     );
     reads(
         "Keep every commit small and to the point. Write the subject line\nin the imperative. Sign off on every commit.",
-        &["1 Keep every commit small and to the point.", "1 Write the subject line in the imperative.", "2 Sign off on every commit."],
+        &[
+            "1 Keep every commit small and to the point.",
+            "1 Write the subject line in the imperative.",
+            "2 Sign off on every commit.",
+        ],
     );
     reads("Use tabs\nNever use var\n", &["1 Use tabs", "2 Never use var"]);
     reads("<rules>\nNever use var in new code.\n</rules>\n", &["2 Never use var in new code."]);
@@ -65,7 +76,10 @@ fn a_rule_keeps_its_own_exception_and_remedy() {
 #[test]
 fn a_table_gives_a_directive_a_row() {
     reads("| Task | Rule |\n|--|--|\n| Deploys | Ask first |\n", &["3 Deploys — Ask first"]);
-    reads("| Don't | Do |\n|--|--|\n| Use npm | Use pnpm |\n", &["3 Never: Use npm — Do: Use pnpm"]);
+    reads(
+        "| Don't | Do |\n|--|--|\n| Use npm | Use pnpm |\n",
+        &["3 Never: Use npm — Do: Use pnpm"],
+    );
 }
 
 #[test]
@@ -81,12 +95,16 @@ fn commands_count_and_bad_examples_do_not() {
 
 #[test]
 fn what_the_model_never_sees_is_no_directive() {
-    reads("---\ndescription: Always use var\n---\n<!-- Always use var -->\n~~Always use var~~\n", &[]);
+    reads(
+        "---\ndescription: Always use var\n---\n<!-- Always use var -->\n~~Always use var~~\n",
+        &[],
+    );
 }
 
 #[test]
 fn descriptions_are_told_from_rules() {
-    let text = "The parser lives in `src/parse`.\n\nIf it fails, stop there.\n\nSecrets must stay out.";
+    let text =
+        "The parser lives in `src/parse`.\n\nIf it fails, stop there.\n\nSecrets must stay out.";
     let moods: Vec<Mood> = document(text).directives.iter().map(|it| it.mood).collect();
     assert_eq!(moods, [Mood::Description, Mood::Rule, Mood::Rule]);
 }
