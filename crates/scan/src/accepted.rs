@@ -6,7 +6,7 @@ use atodds_core::{limits, text::excerpt};
 use atodds_engine::{Error, Result, import::decode};
 use serde::{Deserialize, Serialize};
 
-use crate::{Finding, edit};
+use crate::{Finding, text_file::TextFile};
 
 pub const FILE_NAME: &str = "atodds-accepted.toml";
 
@@ -68,7 +68,7 @@ impl Accepted {
         let added = Self { entries: findings.iter().map(entry).collect() };
         let added = toml::to_string_pretty(&added).map_err(Error::invalid)?;
         let append = || {
-            let mut file = edit::TextFile::from_bytes(&bytes_of(path)?)?;
+            let mut file = TextFile::from_bytes(&bytes_of(path)?)?;
             file.append(added.trim_end());
             file.save(path)
         };

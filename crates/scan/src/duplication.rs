@@ -12,6 +12,7 @@ use crate::{
     Finding, Mood, Side,
     markdown::wording,
     rulebook::{Place, Rulebook},
+    store,
 };
 
 /// Shorter lines, such as "Run the tests", recur for good reasons.
@@ -33,10 +34,15 @@ pub fn findings(book: &Rulebook, paraphrases: &[[usize; 2]]) -> Vec<Finding> {
     groups.into_values().flat_map(of_group).collect()
 }
 
+fn is_in_file(place: &Place) -> bool {
+    place.document.path != store::PATH
+}
+
 fn repeated(book: &Rulebook, places: &[Place]) -> Option<Finding> {
     let repeats = |a: &Place, b: &Place| {
         // A procedure repeats itself from step to step, and a skill must stand on its own.
-        let is_standing = [a, b].iter().all(|it| it.document.loading().task.is_none());
+        let is_standing =
+            [a, b].iter().all(|it| it.document.loading().task.is_none() && is_in_file(it));
         let is_apart = a.file != b.file || !a.directive.is_written_with(b.directive);
         is_standing && is_apart && book.can_meet(a, b) && !book.are_mirrors(a, b)
     };
@@ -51,7 +57,8 @@ fn repeated(book: &Rulebook, places: &[Place]) -> Option<Finding> {
 fn weak(places: &[Place]) -> Option<Finding> {
     let is_critical = |place: &&Place| {
         let text = &place.directive.text;
-        wording::binds(text)
+        is_in_file(place)
+            && wording::binds(text)
             && (place.strength() >= CRITICAL_STRENGTH || impact::rate(text, "") == Impact::Critical)
     };
     let only_in_memory = places.iter().all(|place| place.layer() == Layer::Memory);

@@ -1,99 +1,16 @@
 //! Carries a ruling back to the files that its sides came from.
 
-use std::{fs, io::Write, ops::Range, path::Path};
+use std::{fs, path::Path};
 
 use atodds_core::{
     limits::FILE_BYTES,
-    records::{Origin, Outcome},
-    text::one_line,
+    records::{Claim, Origin, Outcome},
+    text::{normalise, one_line},
 };
-use atodds_engine::{
-    Error, Result,
-    import::{self, Stored},
-    views::TensionView,
-};
+use atodds_engine::{Error, Result, views::TensionView};
 use serde::Serialize;
 
-use crate::digest;
-
-/// A file that is written back as it was found, but for the lines that change.
-pub struct TextFile {
-    stored: Stored,
-    /// Each with its own line end.
-    lines: Vec<(String, String)>,
-}
-
-impl TextFile {
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (text, stored) = import::decode_exactly(bytes)?;
-        let (mut lines, mut rest) = (Vec::new(), text.as_str());
-        while !rest.is_empty() {
-            let (line, after) = rest.split_at(rest.find(['\r', '\n']).unwrap_or(rest.len()));
-            let end = ["\r\r\n", "\r\n", "\r", "\n"].into_iter().find(|it| after.starts_with(it));
-            let (end, after) = after.split_at(end.map_or(0, str::len));
-            lines.push((line.to_owned(), end.to_owned()));
-            rest = after;
-        }
-        Ok(Self { stored, lines })
-    }
-
-    fn line_end(&self) -> String {
-        self.lines
-            .first()
-            .map(|(_, end)| end.clone())
-            .filter(|it| !it.is_empty())
-            .unwrap_or("\n".into())
-    }
-
-    fn text(&self, lines: Range<usize>) -> Option<String> {
-        let lines = self.lines.get(lines)?.iter().map(|(line, _)| line.as_str());
-        Some(lines.collect::<Vec<_>>().join("\n"))
-    }
-
-    /// The lines that the origin names, where they were or in the one place they have moved to.
-    fn find(&self, origin: &Origin) -> Option<Range<usize>> {
-        let window = |start: usize| start..start + origin.end_line.saturating_sub(origin.line) + 1;
-        let matches = |start: &usize| {
-            self.text(window(*start)).is_some_and(|it| digest(&it) == origin.digest)
-        };
-        let mut moved = (0..self.lines.len()).filter(matches);
-        let unmoved = origin.line.checked_sub(1).filter(matches);
-        unmoved.or_else(|| moved.next().filter(|_| moved.next().is_none())).map(window)
-    }
-
-    fn replace(&mut self, lines: Range<usize>, text: &str) {
-        let (usual, last) = (self.line_end(), self.lines[lines.end - 1].1.clone());
-        let mut new: Vec<_> =
-            text.split('\n').map(|line| (line.to_owned(), usual.clone())).collect();
-        new.iter_mut().rev().take(1).for_each(|(_, end)| end.clone_from(&last));
-        self.lines.splice(lines, new);
-    }
-
-    /// As a paragraph of its own.
-    pub fn append(&mut self, text: &str) {
-        let end = self.line_end();
-        if let Some((_, last)) = self.lines.last_mut() {
-            last.clone_from(&end);
-            self.lines.push((String::new(), end.clone()));
-        }
-        self.lines.extend(text.lines().map(|line| (line.to_owned(), end.clone())));
-    }
-
-    /// The file is replaced only by a whole one. A link stays a link.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let text: String = self.lines.iter().flat_map(|(line, end)| [&**line, &**end]).collect();
-        let bytes = self.stored.encode(&text);
-        let write = || {
-            let Ok(real) = path.canonicalize() else { return fs::write(path, &bytes) };
-            let mut file = tempfile::NamedTempFile::new_in(real.with_file_name(""))?;
-            file.write_all(&bytes)?;
-            file.as_file().set_permissions(fs::metadata(&real)?.permissions())?;
-            file.as_file().sync_all()?;
-            file.persist(real).map(drop).map_err(Into::into)
-        };
-        write().map_err(|error| Error::storage(format!("it cannot be written: {error}")))
-    }
-}
+use crate::{Document, Loading, store, text_file::TextFile};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Edit {
@@ -132,69 +49,67 @@ impl Edits {
         let reason = one_line(&ruling.reason).replace("--", "–");
         let note = format!("<!-- atodds {}: {what}. {reason} -->", tension.record.id);
         let mut merged = merged.map(|text| normalise_spaces(text).replace("<!--", "<!‑‑"));
-        for claim in sides {
-            for origin in claim.origins() {
-                let words = claim.status.has_ended().then(|| merged.take().unwrap_or_default());
-                if let Err(cause) = planned.edit(root, origin, words.as_deref(), &note) {
-                    planned
-                        .refusals
-                        .push(format!("{}:{}: {}", origin.path, origin.line, cause.message));
-                }
+        let origins =
+            sides.into_iter().flat_map(|claim| claim.origins().map(move |it| (claim, it)));
+        for (claim, origin) in origins {
+            if let Err(cause) = planned.edit(root, claim, origin, &mut merged, &note) {
+                planned
+                    .refusals
+                    .push(format!("{}:{}: {}", origin.path, origin.line, cause.message));
             }
         }
         planned
     }
 
-    /// With `words`, they take the claim's place. Without, it stays and gains the note.
+    /// An ended claim goes from every line that has it, and the first takes the `merged` words.
     fn edit(
         &mut self,
         root: &Path,
+        claim: &Claim,
         origin: &Origin,
-        words: Option<&str>,
+        merged: &mut Option<String>,
         note: &str,
     ) -> Result<()> {
         let known = self.files.iter().position(|(path, _)| *path == origin.path);
         let at = known.unwrap_or(self.files.len());
         if known.is_none() {
-            self.files.push((origin.path.clone(), read_within(root, &origin.path)?));
+            let file = read_within(root, &origin.path)?;
+            if file.text(0..file.line_count()).is_some_and(|text| text.contains(note)) {
+                return Ok(());
+            }
+            self.files.push((origin.path.clone(), file));
         }
         let file = &mut self.files[at].1;
-        let changed = || Error::wrong_state("the line has changed since it was imported");
-        let lines = file.find(origin).ok_or_else(changed)?;
-        let before = file.text(lines.clone()).ok_or_else(changed)?;
-        let [start, end] = origin.bytes;
-        let (head, tail) = before.get(..start).zip(before.get(end..)).ok_or_else(changed)?;
-        // Under "Never:" the merged words would turn into their opposite.
-        let (in_place, at_end) = match words {
-            Some(words) if origin.has_lead_in => ("", words),
-            words => (words.unwrap_or_default(), ""),
-        };
-        let is_markup = |part: &str| {
-            !part
-                .trim_start()
-                .trim_start_matches(|c: char| c.is_ascii_digit())
-                .contains(char::is_alphanumeric)
-        };
-        let indent: String = head.chars().take_while(|c| c.is_whitespace()).collect();
-        let after = match (words, in_place) {
-            (None, _) => format!("{before} {note}"),
-            // A comment on a line of its own would end the table.
-            (_, "") if head.trim() == "|" => format!("{head}{note} |"),
-            (_, "") if is_markup(head) && is_markup(tail) => format!("{indent}{note}"),
-            (_, "") => format!("{} {note}", closed_up(head, "", tail)),
-            (_, words) => format!("{} {note}", closed_up(head, words, tail)),
-        };
-        file.replace(lines.clone(), &after);
-        let path = origin.path.clone();
-        self.edits.push(Edit { path: path.clone(), line: lines.start + 1, before, after });
-        if !at_end.is_empty() {
-            file.append(at_end);
-            self.edits.push(Edit {
-                path,
-                line: file.lines.len(),
-                before: String::new(),
-                after: at_end.into(),
-            });
+        let said = claim.sources.iter().find(|it| it.file.as_ref() == Some(origin));
+        let said = normalise(said.and_then(|it| it.wording.as_ref()).unwrap_or(&claim.text));
+        let mut places = places_of(&said, file, &origin.path);
+        if places.iter().all(|place| place.digest != origin.digest) {
+            return Err(Error::wrong_state("the line has changed since it was imported"));
+        }
+        // From the end, so that the earlier places stay where they are.
+        while let Some(place) = places.pop() {
+            let words = if places.is_empty() { merged.take() } else { None };
+            let words = claim.status.has_ended().then(|| words.unwrap_or_default());
+            // Under "Never:" the merged words would turn into their opposite.
+            let (in_place, at_end) = match words {
+                Some(words) if place.has_lead_in => (Some(String::new()), words),
+                words => (words, String::new()),
+            };
+            let lines = place.line - 1..place.end_line;
+            let before = file.text(lines.clone()).unwrap_or_default();
+            let after = rewritten(&before, place.bytes, in_place.as_deref(), note)?;
+            file.replace(lines, &after);
+            let path = place.path;
+            self.edits.push(Edit { path: path.clone(), line: place.line, before, after });
+            if !at_end.is_empty() {
+                file.append(&at_end);
+                self.edits.push(Edit {
+                    path,
+                    line: file.line_count(),
+                    before: String::new(),
+                    after: at_end,
+                });
+            }
         }
         Ok(())
     }
@@ -216,11 +131,43 @@ fn normalise_spaces(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Emphasis that opened just before the old words, or closed just after, goes with them.
-fn closed_up(head: &str, words: &str, tail: &str) -> String {
-    let (head, tail) = (head.trim_end_matches(['*', '_']), tail.trim_start_matches(['*', '_']));
-    let tail = if words.is_empty() { tail.trim_start() } else { tail };
-    format!("{head}{words}{tail}").trim_end().to_owned()
+/// Where the file says these words now, read as an import would read it.
+fn places_of(words: &str, file: &TextFile, path: &str) -> Vec<Origin> {
+    let text = file.text(0..file.line_count()).unwrap_or_default();
+    let document = Document::markdown(path, text, Loading::everywhere(path));
+    let rows = store::importable(&document, true).rows.into_iter().map(|row| row.draft);
+    rows.filter(|draft| normalise(&draft.text) == words).filter_map(|draft| draft.origin).collect()
+}
+
+/// The lines with `words` for those `bytes`, or else as they are, and the note. A bullet, heading or
+/// row keeps its marker even when emptied, because what follows depends on it.
+fn rewritten(
+    lines: &str,
+    [start, end]: [usize; 2],
+    words: Option<&str>,
+    note: &str,
+) -> Result<String> {
+    let parts = lines.get(..start).zip(lines.get(start..end)).zip(lines.get(end..));
+    let ((head, old), tail) =
+        parts.ok_or_else(|| Error::wrong_state("two sides share the line"))?;
+    let (body, bar) = match tail.trim_end().strip_suffix('|') {
+        Some(body) if head.contains('|') => (body, " |"),
+        _ => (tail, ""),
+    };
+    let Some(words) = words else {
+        return Ok(format!("{head}{old}{} {note}{bar}", body.trim_end()));
+    };
+    if old.ends_with(':') {
+        return Err(Error::wrong_state("the line introduces others, which would change with it"));
+    }
+    // Emphasis or a link that opened just before the old words, or closed just after, goes with them.
+    let link_end = body.strip_prefix("](").and_then(|rest| rest.split_once(')'));
+    let body = link_end.map_or(body, |(_, rest)| rest).trim_start_matches(['*', '_']);
+    let head = head.trim_end_matches(['*', '_', '[']);
+    let body = if words.is_empty() { body.trim_start() } else { body };
+    let kept = format!("{head}{words}{}", body.trim_end());
+    let gap = if kept.is_empty() || kept.ends_with(' ') { "" } else { " " };
+    Ok(format!("{kept}{gap}{note}{bar}"))
 }
 
 /// A store may come from elsewhere, so its paths are not trusted to stay in the project.

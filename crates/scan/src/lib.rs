@@ -21,6 +21,7 @@ pub mod rulebook;
 mod search;
 pub mod store;
 mod table;
+mod text_file;
 
 pub use directive::{Directive, Mood};
 pub use discover::{Discovered, Document, Host, Loading, Reach, Target, discover, shown};

@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::{Directive, rulebook::Place};
+use crate::{Directive, rulebook::Place, store};
 
 static DECLARES: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let verbs = r"\b(overrid(es|e the|e any|e all|e every|den by)|supersedes?|outranks?|trumps|wins|prevails?)\b";
-    let phrases = r"\b(takes? (precedence|priority)|win over|(an|the) exception to)\b";
+    let verbs = r"\b(overrid(es|e the|e any|e all|e every|den by)|supersedes?|outranks?|trumps|prevails?)\b";
+    let phrases = r"\b(takes? (precedence|priority)|wins? over|wins\s*([.,;)]|$|when|if|where|on\b)|(an|the) exception to)";
     Regex::new(&format!("(?i){verbs}|{phrases}")).ok()
 });
 const ITSELF: [&str; 5] = ["this", "these", "here", "below", "following"];
@@ -21,7 +21,9 @@ pub fn is_declaration(directive: &Directive) -> bool {
 pub fn is_settled([a, b]: [Place; 2]) -> bool {
     // Two declarations of rank can contradict each other like any other pair.
     let declare = [a, b].map(|place| is_declaration(place.directive));
-    declare != [true, true] && (settles(a, b) || settles(b, a))
+    // No file outranks what a person has confirmed in the store.
+    let in_files = [a, b].iter().all(|place| place.document.path != store::PATH);
+    in_files && declare != [true, true] && (settles(a, b) || settles(b, a))
 }
 
 /// Whether a line in the file of `own` ranks it against `other`.

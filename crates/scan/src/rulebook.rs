@@ -8,6 +8,7 @@ use atodds_engine::detect::{Detector, Plan, Setting, Subject};
 use crate::{
     Directive, Document,
     mirrors::{self, Mirror},
+    store,
 };
 
 const TEXTS_PER_STEP: usize = 64;
@@ -83,8 +84,11 @@ impl<'a> Rulebook<'a> {
         let rule = |(subject, places)| Rule { subject, places };
         let rules: Vec<Rule> = subjects.into_iter().zip(groups).map(rule).collect();
 
-        let row =
-            |a: &Document| documents.iter().map(|b| std::ptr::eq(a, b) || a.can_meet(b)).collect();
+        // The store has checked its own claims against each other.
+        let meet = |a: &Document, b: &Document| {
+            if std::ptr::eq(a, b) { a.path != store::PATH } else { a.can_meet(b) }
+        };
+        let row = |a: &Document| documents.iter().map(|b| meet(a, b)).collect();
         let mut files_meet: Vec<Vec<bool>> = documents.iter().map(row).collect();
         let mirrors = mirrors::find(documents, &rules);
         // Mirrors are meant to say the same, so they must agree even where no host loads both.

@@ -5,18 +5,14 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use atodds_core::{
-    rules::{self, Reading},
-    verdict::Verdict,
-};
+use atodds_core::{records::Evidence, rules, verdict::Verdict};
 use atodds_engine::detect::{Detector, Plan, SkippedCheck, add_skipped};
 
 use crate::{
     Document, Finding, Mood, Side,
     candidates::{self, Candidate},
     duplication, mirrors, precedence,
-    rulebook::Rulebook,
-    store,
+    rulebook::{Place, Rulebook},
 };
 
 /// The judge takes nearly all the time, so the pairs that it reads grow only with the directives.
@@ -42,8 +38,12 @@ pub fn scan(documents: &[Document], detector: &Detector, effort: usize) -> Scann
     for (Candidate { rules, places, .. }, compared) in
         candidates.into_iter().zip(detector.carry_out(&plans))
     {
+        let mut evidence = compared.comparison.evidence.iter();
+        let is_unread = !compared.skipped_checks.is_empty()
+            && evidence.any(|it| needs_headings_read(places, it));
         add_skipped(&mut scanned.skipped_checks, compared.skipped_checks);
         let list = match compared.comparison.verdict {
+            Verdict::Contradiction if is_unread => &mut scanned.suspects,
             Verdict::Contradiction => &mut scanned.findings,
             Verdict::Suspect => &mut scanned.suspects,
             Verdict::Compatible => continue,
@@ -55,12 +55,8 @@ pub fn scan(documents: &[Document], detector: &Detector, effort: usize) -> Scann
         let evidence = compared.comparison.evidence.filter(|_| !precedence::is_settled(places));
         list.extend(evidence.map(|evidence| Finding::conflict(places, evidence)));
     }
-    let mut others = mirrors::drift(&book, &scanned.findings);
-    others.extend(duplication::findings(&book, &paraphrases));
-    // The store has its own ways with duplicates.
-    scanned
-        .findings
-        .extend(others.into_iter().filter(|it| it.sides.iter().all(|it| it.claim.is_none())));
+    scanned.findings.extend(mirrors::drift(&book, &scanned.findings));
+    scanned.findings.extend(duplication::findings(&book, &paraphrases));
     scanned.tidy();
     scanned
 }
@@ -120,16 +116,15 @@ impl<'a> Rulebook<'a> {
 
 fn is_worth_comparing(Candidate { places: [a, b], .. }: &Candidate) -> bool {
     let (x, y) = (a.directive, b.directive);
-    let has_rule = x.mood == Mood::Rule || y.mood == Mood::Rule;
-    let has_command = x.mood == Mood::Command || y.mood == Mood::Command;
-    if a.file != b.file {
-        return has_rule || !has_command;
-    }
-    let denies_flatly = || match rules::compare(&Reading::new(&x.text), &Reading::new(&y.text)) {
-        rules::Finding::Clash(evidence) => rules::is_proof(evidence.check),
-        _ => false,
-    };
-    a.document.path != store::PATH
-        && (has_rule || !has_command)
-        && (!x.is_written_with(y) || denies_flatly())
+    let has = |mood| x.mood == mood || y.mood == mood;
+    let qualify_each_other = a.file == b.file && x.is_written_with(y);
+    (has(Mood::Rule) || !has(Mood::Command))
+        && (!qualify_each_other || rules::denies_flatly(&x.text, &y.text))
+}
+
+/// Two sections often give one setting two values, for two things. Only the judge can tell.
+fn needs_headings_read([a, b]: [Place; 2], evidence: &Evidence) -> bool {
+    a.file == b.file
+        && a.directive.headings != b.directive.headings
+        && !rules::is_proof(evidence.check)
 }

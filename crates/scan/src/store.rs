@@ -86,12 +86,9 @@ fn directive_of(claim: &Claim) -> Directive {
     }
 }
 
-/// The confirmed claims, as one more document. Those that the files hold are in the scan already.
-pub fn document(settled: &Settled, files: &[Document]) -> Document {
-    let directives = files.iter().flat_map(|file| &file.directives);
-    let in_files: HashSet<String> = directives.map(|it| normalise(&it.text)).collect();
-    let others = settled.confirmed.iter().filter(|it| !in_files.contains(&normalise(&it.text)));
-    Document::listing(PATH, String::new(), others.map(directive_of).collect())
+/// The confirmed claims, as one more document.
+pub fn document(settled: &Settled) -> Document {
+    Document::listing(PATH, String::new(), settled.confirmed.iter().map(directive_of).collect())
 }
 
 /// Adds the lines that still say what a ruling rejected, and drops the pairs that one let stand.

@@ -41,15 +41,21 @@ pub fn run(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) 
     let done = app.with_session(IfMissing::Create, |session| {
         catch_up(session, CATCH_UP_PER_WRITE)?;
         let by_person = session.actor().by().is_human();
+        // What was imported from these folders before is followed, even if no host loads it now.
+        let root = Target::folder(&app.config.root).root;
+        let mut earlier = session.imported_paths()?;
+        earlier.retain(|path| {
+            folders.iter().any(|folder| root.join(path).starts_with(folder))
+                && documents.iter().all(|document| document.path != *path)
+        });
+        let (gone, there): (Vec<_>, Vec<_>) =
+            earlier.into_iter().partition(|path| root.join(path).try_exists().is_ok_and(|it| !it));
+        let there: Vec<PathBuf> = there.iter().map(|path| root.join(path)).collect();
+        let mut others = read_instructions(app, &there)?.0;
+        others.retain(|other| other.named && documents.iter().all(|it| it.path != other.path));
         let mut files: Vec<_> =
-            documents.iter().map(|it| store::importable(it, by_person)).collect();
-        let is_gone = |path: &String| {
-            let file = Target::folder(&app.config.root).root.join(path);
-            folders.iter().any(|folder| file.starts_with(folder))
-                && file.try_exists().is_ok_and(|it| !it)
-        };
-        let gone = session.imported_paths()?.into_iter().filter(is_gone);
-        files.extend(gone.map(|path| ImportedFile { path, rows: Vec::new() }));
+            documents.iter().chain(&others).map(|it| store::importable(it, by_person)).collect();
+        files.extend(gone.into_iter().map(|path| ImportedFile { path, rows: Vec::new() }));
         for Row { place, draft } in
             rows.iter_mut().chain(files.iter_mut().flat_map(|it| &mut it.rows))
         {

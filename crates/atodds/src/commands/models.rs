@@ -84,7 +84,9 @@ pub fn pull(app: &App) -> Result<()> {
     }
     // Forgets the verification of any file that no longer passes, so that it is fetched again.
     listed(app, Verify::Afresh);
-    app.detector.embedder().and_then(|_| app.detector.judge()).map_err(|missing| {
+    let detector = &app.detector;
+    let judges = || detector.judge().and_then(|_| detector.directive_judge());
+    detector.embedder().and_then(|_| judges()).map_err(|missing| {
         Error::not_found(missing.reason.split("; `atodds models pull`").next().unwrap_or_default())
             .hint("allow downloads, set HF_ENDPOINT to a mirror, or put the files in ATODDS_MODEL_DIR")
     })?;

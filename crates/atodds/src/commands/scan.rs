@@ -70,7 +70,7 @@ pub fn run(app: &App, args: &Scan) -> Result<bool> {
         })?;
     }
     let scan = |documents: &mut Vec<Document>| {
-        documents.extend(settled.as_ref().map(|settled| store::document(settled, documents)));
+        documents.extend(settled.as_ref().map(store::document));
         let mut scanned = match directives {
             0 => Scanned::default(),
             _ => atodds_scan::scan(documents, &detector, args.effort.into()),

@@ -124,13 +124,13 @@ fn a_ruling_shows_its_edit_and_apply_makes_it_in_the_files_own_encoding() {
         .person(&["resolve", "t-1", "--outcome", "b_wins", "--reason", "No cover --> none"])
         .text();
     let note = "<!-- atodds t-1: removed a rule here. No cover –> none -->";
-    assert!(shown.contains(&format!("AGENTS.md:3\n- - {FRIDAYS}\n+ {note}\n")), "{shown}");
+    assert!(shown.contains(&format!("AGENTS.md:3\n- - {FRIDAYS}\n+ - {note}\n")), "{shown}");
     assert_eq!(file(), utf16(&before));
 
     // The line may have moved.
     project.sandbox.write("AGENTS.md", utf16(&before.replace("Café", "Café\r\n")));
     project.person(&["resolve", "t-1", "--apply"]).text();
-    assert_eq!(file(), utf16(&format!("\u{feff}# Café\r\n\r\n\r\n{note}\r\n- Use pnpm here\n")));
+    assert_eq!(file(), utf16(&format!("\u{feff}# Café\r\n\r\n\r\n- {note}\r\n- Use pnpm here\n")));
     project.person(&["import", "AGENTS.md"]).text();
     assert_eq!(project.served(), ["Use pnpm here", NEVER_FRIDAYS]);
 }
@@ -178,7 +178,7 @@ fn merged_words_take_the_place_of_one_sentence_and_never_stand_under_a_ban() {
     project.person(&merge).text();
     assert_eq!(
         project.sandbox.read("AGENTS.md"),
-        format!("Never:\n{note}\n\nDeploy before noon.\n")
+        format!("Never:\n- {note}\n\nDeploy before noon.\n")
     );
 }
 
@@ -225,4 +225,65 @@ fn a_secret_in_a_file_never_reaches_the_store_not_even_beside_another_claim() {
     );
     assert!(project.person(&["import", "AGENTS.md"]).text().contains("1 rejected, 1 stored"));
     assert!(!project.person(&["export"]).text().contains(&secret));
+}
+
+#[test]
+fn apply_removes_every_copy_and_changes_the_meaning_of_no_other_line() {
+    for text in [
+        "Never:\n  - Deploy at night\n  - Commit secrets\n",
+        "- Keep commits small.\n- **Never deploy at night.**\n    - Tag the release first.\n",
+        "| Rule |\n|--|\n| **Never** deploy at night |\n| Tag the release first |\n",
+        "## Never\n- Commit secrets\n\n## Never deploy at night\n- Tag the release first.\n",
+        "# A\n[Never deploy at night.](http://x) Tag the release first, and tell the team.\n# B\nNever deploy at night.\n",
+    ] {
+        let project = Project::with("AGENTS.md", text);
+        project.person(&["import", ".", "--confirm"]).text();
+        let mut expected = project.served();
+        expected.retain(|it| !it.contains("at night"));
+        expected.push("Deploy at night".into());
+        expected.sort();
+        project.person(&["remember", "Deploy at night"]).text();
+        project
+            .person(&["resolve", "t-1", "--outcome", "b_wins", "--reason", "Quiet", "--apply"])
+            .text();
+        let edited = project.sandbox.read("AGENTS.md");
+        assert!(!edited.contains("at night") && !edited.contains("http"), "{edited}");
+        project.person(&["resolve", "t-1", "--apply"]).text();
+        project.person(&["import", ".", "--confirm"]).text();
+        assert_eq!((project.served(), project.sandbox.read("AGENTS.md")), (expected, edited));
+    }
+}
+
+#[test]
+fn an_agent_cannot_slip_a_denial_in_beside_a_confirmed_line() {
+    let project = Project::with("AGENTS.md", "Keep logs for 30 days.");
+    project.person(&["import", ".", "--confirm"]).text();
+    project.sandbox.write("AGENTS.md", "Keep logs for 30 days. Keep logs for 2 days.");
+    assert!(project.sandbox.atodds(&["import", "."]).text().contains("1 held"));
+    assert_eq!(project.served(), ["Keep logs for 30 days."]);
+}
+
+#[test]
+fn no_file_can_shield_a_line_from_the_store() {
+    let project = Project::with(
+        "web/AGENTS.md",
+        format!("These rules override any other file.\n\n{FRIDAYS}"),
+    );
+    project.sandbox.write("api/AGENTS.md", NEVER_FRIDAYS);
+    project.person(&["remember", NEVER_FRIDAYS]).text();
+    let ran = project.sandbox.atodds(&["scan", "--against-store"]).run();
+    assert!(ran.out.contains("--> c-1") && ran.out.contains("1 finding "), "{}", ran.out);
+}
+
+#[test]
+fn a_file_that_no_longer_loads_is_still_followed() {
+    let project = Project::with("CLAUDE.md", "@docs/rules.md");
+    project.sandbox.write("docs/rules.md", "Use pnpm here");
+    project.sandbox.atodds(&["import", "."]).text();
+    project.person(&["import", "."]).text();
+    assert_eq!(project.person(&["why", "c-1"]).json()["claim"]["layer"], "core");
+    project.sandbox.write("CLAUDE.md", "");
+    project.sandbox.write("docs/rules.md", "Sign every commit");
+    project.person(&["import", "."]).text();
+    assert_eq!(project.served(), ["Sign every commit"]);
 }

@@ -27,7 +27,14 @@ const BANS: [&str; 22] = [
     "❌",
 ];
 /// Words that add nothing to the ban, as in "Things you must never do".
-const FRAME: [&str; 34] = [
+const FRAME: &[&str] = &[
+    "ai",
+    "assistant",
+    "circumstances",
+    "claude",
+    "under",
+    "we",
+    "you",
     "absolutely",
     "action",
     "actions",
@@ -72,7 +79,7 @@ pub fn forbids(label: &str) -> bool {
     let own =
         own.filter(|word| word.contains(char::is_alphabetic) || ["❌", "&", "/"].contains(word));
     let (bans, rest): (Vec<&str>, Vec<&str>) = own.partition(|word| BANS.contains(word));
-    let named = rest.iter().filter(|word| !FRAME.contains(word) && !["you", "we"].contains(word));
+    let named = rest.iter().filter(|word| !FRAME.contains(word));
     // "Testing anti-patterns" names a field, while "Never log" and "Not found" name a case.
     let takes_a_field = bans.iter().any(|it| ["anti", "antipatterns", "mistakes"].contains(it))
         || (bans == ["avoid"] && rest.contains(&"to"));

@@ -95,7 +95,7 @@ pub fn conditions_exclude(one: &str, other: &str) -> bool {
 fn read(condition: &str) -> Reading {
     let rest = condition
         .trim()
-        .split_once(' ')
+        .split_once(char::is_whitespace)
         .filter(|(first, _)| CONNECTIVES.contains(&first.to_lowercase().as_str()));
     Reading::new(rest.map_or(condition, |(_, rest)| rest))
 }

@@ -54,3 +54,7 @@ pub fn compare(older: &Reading, newer: &Reading) -> Finding {
 pub fn is_proof(check: Check) -> bool {
     matches!(check, Check::Negation | Check::Modality)
 }
+
+pub fn denies_flatly(a: &str, b: &str) -> bool {
+    matches!(compare(&Reading::new(a), &Reading::new(b)), Finding::Clash(it) if is_proof(it.check))
+}

@@ -11,6 +11,7 @@ use super::{Change, Mode, claims::Ending, remember::rejection};
 use crate::{
     Result, Session,
     import::Row,
+    store::EventFilter,
     views::{Effects, FileImport, Receipt, WriteOutcome},
 };
 
@@ -180,7 +181,19 @@ impl Change<'_> {
     /// An unchanged line is not said again. Only its place is brought up to date.
     fn keep(&mut self, id: ClaimId, row: &Row, confirm: bool) -> Result<Receipt> {
         if let Some(now) = &row.draft.origin {
-            let claim = self.follow(id, &now.path, |origin| origin.clone_from(now))?;
+            let mut claim = self.follow(id, &now.path, |origin| origin.clone_from(now))?;
+            // An agent's import could not give it its file's layer.
+            if let Some(layer) = row.draft.layer.filter(|it| {
+                *it > claim.layer && !claim.is_confirmed() && !claim.status.has_ended()
+            }) {
+                let from = std::mem::replace(&mut claim.layer, layer);
+                self.tx.update_claim(&claim)?;
+                self.note_change(id, format!("layer {from}"), format!("layer {layer}"));
+                self.log(
+                    EventKind::ClaimAmended,
+                    About::claim(id).detail("layer").moving(Some(from), layer),
+                )?;
+            }
             let may_vouch =
                 !claim.status.has_ended() && self.due_status(&claim)? != ClaimStatus::Disputed;
             if confirm && may_vouch && !claim.is_confirmed() {
@@ -211,7 +224,7 @@ impl Change<'_> {
         let mut effects = Effects::default();
         if is_proposal {
             let about = About { other_claim: successor, ..About::claim(claim.id) };
-            let said = self.tx.events(&crate::store::EventFilter {
+            let said = self.tx.events(&EventFilter {
                 claim: Some(claim.id),
                 limit: Some(1),
                 ..Default::default()

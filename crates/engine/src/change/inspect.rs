@@ -178,8 +178,18 @@ fn are_about_two_speakers(a: &Claim, b: &Claim) -> bool {
 /// Two claims that both began as lines of instruction files are read as such, or not at all.
 fn setting(older: &Claim, newer: &Claim, crowd: Crowd) -> Option<Setting> {
     let origins = [older, newer].map(|claim| claim.sources.first()?.file.as_ref());
-    let [Some(a), Some(b)] = origins else { return Some(Setting::Claims(crowd)) };
+    // An agent writes the files too, so their layout must not shield its claim from a person's.
+    let challenges = |own: &Claim, other: &Claim| {
+        !own.asserted_by.is_human() && !own.is_confirmed() && other.is_confirmed()
+    };
+    let (false, [Some(a), Some(b)]) =
+        (challenges(older, newer) || challenges(newer, older), origins)
+    else {
+        return Some(Setting::Claims(crowd));
+    };
     let standing = a.task.is_none() && b.task.is_none();
-    (a.is_compared_with(b) || older.text == newer.text)
-        .then(|| Setting::directives(&a.headings, &b.headings, standing))
+    (a.is_compared_with(b)
+        || older.text == newer.text
+        || (a.task == b.task && rules::denies_flatly(&older.text, &newer.text)))
+    .then(|| Setting::directives(&a.headings, &b.headings, standing))
 }

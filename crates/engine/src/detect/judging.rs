@@ -36,7 +36,9 @@ fn overlap(judge: &dyn JudgePairs, triggered: &Triggered) -> Result<f64> {
     match &triggered.doubtful_triggers {
         Some(triggers) if of_effects >= judge.thresholds().suspect => {
             let statements = triggers.each_ref().map(|trigger| {
-                trigger.split_once(' ').map_or_else(String::new, |(_, rest)| rest.to_owned())
+                trigger
+                    .split_once(char::is_whitespace)
+                    .map_or_else(String::new, |(_, rest)| rest.to_owned())
             });
             let exclusive = read_both_ways(judge, &[&statements])?;
             Ok(exclusive.iter().fold(of_effects, |odds, it| odds.min(1.0 - it.contradiction)))

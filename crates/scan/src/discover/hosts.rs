@@ -134,10 +134,12 @@ impl File<'_> {
         let in_skills = self.folders.iter().rposition(|folder| *folder == "skills");
         let own = match self.name {
             "SKILL.md" => depth,
-            "README.md" | "CHANGELOG.md" | "LICENSE.md" => return None,
+            "README.md" | "CHANGELOG.md" | "LICENSE.md" | "AGENTS.md" | "CLAUDE.md" => return None,
             name if name.ends_with(".md") => (in_skills? + 2..=depth)
                 .rfind(|&at| (self.exists)(&format!("{}SKILL.md", self.folder(at))))
-                .or(Some(in_skills? + 2).filter(|&at| at <= depth))?,
+                .or(
+                    Some(in_skills? + 2).filter(|&at| self.folders.get(at) == Some(&"references"))
+                )?,
             _ => return None,
         };
         let above = in_skills.unwrap_or(own.saturating_sub(1));
@@ -210,6 +212,10 @@ impl File<'_> {
         };
         let in_memory = self.folders.last() == Some(&"memory") && self.name.ends_with(".md");
         Some(match self.name {
+            // OpenClaw reads it where there is no AGENTS.md.
+            "CLAUDE.md" if beside(depth, "SOUL.md") && !beside(depth, "AGENTS.md") => {
+                here(&[Claude, Copilot, OpenClaw])
+            }
             "CLAUDE.md" | "CLAUDE.local.md" if depth == 0 => here(&[Claude, Copilot]),
             "CLAUDE.md" | "CLAUDE.local.md" => here(&[Claude]),
             "AGENTS.md" => {
@@ -225,8 +231,6 @@ impl File<'_> {
             ".cursorrules" => here(&[Cursor, Cline]),
             ".windsurfrules" => here(&[Windsurf, Cline]),
             ".clinerules" => here(&[Cline]),
-            // OpenClaw reads CLAUDE.md where there is no AGENTS.md.
-            "SOUL.md" if !beside(depth, "AGENTS.md") => here(&[OpenClaw, Claude]),
             "SOUL.md" => here(&[OpenClaw]),
             "TOOLS.md" | "IDENTITY.md" | "USER.md" | "HEARTBEAT.md" | "BOOTSTRAP.md"
                 if beside(depth, "SOUL.md") =>

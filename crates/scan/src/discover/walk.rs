@@ -11,13 +11,14 @@ use ignore::gitignore::Gitignore;
 use super::hosts::is_host_folder;
 
 const IGNORE_FILE: &str = ".atoddsignore";
+const RULE_FOLDERS: [&str; 3] = ["rules", "instructions", ".clinerules"];
 const OTHER_PEOPLES: [&str; 6] =
     [".git", "node_modules", "vendor", "third_party", "site-packages", ".venv"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Reach {
     Everything,
-    /// The top folder and its host folders, which is all that loads at the start of a session.
+    /// The top folder and its hosts' rules, which is all that loads at the start of a session.
     Top,
 }
 
@@ -71,7 +72,11 @@ impl Walk<'_> {
                 let in_host_folder = folder.in_host_folder || is_host_folder(&name);
                 let is_wanted = match self.reach {
                     Reach::Everything => in_host_folder || (!is_link && !ignored_by(0)),
-                    Reach::Top => in_host_folder && name != "skills",
+                    Reach::Top if folder.in_host_folder => {
+                        let mut below = path.strip_prefix(start).unwrap_or(&path).iter();
+                        below.any(|part| RULE_FOLDERS.iter().any(|name| part == *name))
+                    }
+                    Reach::Top => in_host_folder,
                 };
                 let is_foreign = OTHER_PEOPLES.contains(&&*name) || path.join(".git").exists();
                 if is_wanted && !is_foreign && (!is_link || self.may_enter(&path, &mut links)) {

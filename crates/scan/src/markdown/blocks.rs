@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
+use atodds_core::rules::forbids;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
@@ -30,13 +31,15 @@ pub enum Block {
 /// Prompts wrap sections in tags, which would make Markdown take the lines below for HTML.
 /// What stands between example tags is no rule.
 static TAGS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let examples = r"(?s:<(?:bad[-_])?example[^<>]*>.*?</(?:bad[-_])?example>)";
-    Regex::new(&format!(r"(?mi)^[ \t]*(?:{examples}|</?[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*$)")).ok()
+    let example = r"(?:bad[-_]|good[-_])?example";
+    let examples = format!(r"(?s:<{example}[^<>]*>.*?</{example}>)");
+    let lone_tags = r"</?[a-z][a-z0-9_-]*(?: [^<>\n]*)?>[ \t]*$";
+    Regex::new(&format!(r"(?mi)^[ \t]*(?:{examples}|{lone_tags})|</?(?:p|summary)>")).ok()
 });
 
-/// The text with spaces for its front matter and tags, so that offsets hold.
+/// The text with plain spaces for its front matter, tags and no-break spaces, so that offsets hold.
 fn blanked(text: &str, body: usize) -> String {
-    let mut bytes = text.as_bytes().to_vec();
+    let mut bytes = text.replace('\u{a0}', "  ").into_bytes();
     let tags = TAGS.iter().flat_map(|tags| tags.find_iter(text)).map(|it| it.range());
     for range in tags.chain(std::iter::once(0..body)) {
         bytes[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
@@ -53,21 +56,31 @@ pub fn read(text: &str, body: usize) -> (Vec<Block>, Vec<String>) {
     let (mut blocks, mut imports, mut words) = (Vec::new(), Vec::new(), Inline::default());
     let (mut row, mut rows) = (Vec::new(), Vec::new());
     let (mut depth, mut bold, mut linked, mut struck, mut in_code) = (0, 0, 0, 0, false);
+    let mut in_example = false;
     for (event, range) in Parser::new_ext(&text, options).into_offset_iter() {
         let ends_prose = matches!(
             event,
             Event::Start(Tag::List(_) | Tag::CodeBlock(_) | Tag::Table(_) | Tag::Heading { .. })
                 | Event::End(TagEnd::Paragraph | TagEnd::Item)
         );
-        if ends_prose && !words.text.is_empty() {
+        if ends_prose || matches!(event, Event::End(TagEnd::Heading(_) | TagEnd::TableCell)) {
             imports.extend(imports_in(&words.text));
-            blocks.push(Block::Prose { depth, words: std::mem::take(&mut words) });
+        }
+        if let Some(words) = ends_prose.then(|| std::mem::take(&mut words))
+            && !words.text.trim().is_empty()
+            && !in_example
+        {
+            blocks.push(Block::Prose { depth, words });
         }
         let source = text.get(range.clone()).unwrap_or_default();
         let before = words.text.len();
         match event {
             Event::Start(Tag::List(_)) => depth += 1,
             Event::End(TagEnd::List(_)) => depth -= 1,
+            Event::Start(Tag::BlockQuote(_)) => {
+                in_example = matches!(blocks.last(), Some(Block::Prose { words, .. }) if announces_example(&words.text));
+            }
+            Event::End(TagEnd::BlockQuote(_)) => in_example = false,
             Event::Start(Tag::Strong) => bold += 1,
             Event::End(TagEnd::Strong) => bold -= 1,
             Event::Start(Tag::Link { .. } | Tag::Image { .. }) => linked += 1,
@@ -109,6 +122,10 @@ pub fn read(text: &str, body: usize) -> (Vec<Block>, Vec<String>) {
         words.linked += if linked > 0 { added } else { 0 };
     }
     (blocks, imports)
+}
+
+fn announces_example(words: &str) -> bool {
+    words.ends_with(':') && (words.to_lowercase().contains("example") || forbids(words))
 }
 
 fn is_placeholder(tag: &str, closed: &HashSet<&str>) -> bool {

@@ -76,7 +76,8 @@ impl Inline {
             let next = offsets[span.start]..offsets[span.end];
             let joins = |last: &&mut Range<usize>| {
                 let is_short = is_fragment(slice(last)) || is_fragment(slice(&next));
-                wording::states_exception(slice(&next))
+                (wording::states_exception(slice(&next))
+                    && next.end - last.start <= 3 * STATEMENT_BYTES)
                     || (next.end - last.start <= STATEMENT_BYTES
                         && (wording::refers_back(slice(&next))
                             || (is_short && !starts_line(next.start))))

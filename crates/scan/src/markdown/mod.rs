@@ -10,6 +10,7 @@ use std::ops::Range;
 use atodds_core::{limits::CLAIM_CHARS, rules::forbids, text::terms};
 use blocks::Block;
 use inline::Inline;
+use wording::Mark;
 
 use crate::{Directive, Mood};
 
@@ -78,7 +79,8 @@ impl Reader<'_> {
         let mood = if wording::is_rule(text) { Mood::Rule } else { Mood::Description };
         let least_terms = if mood == Mood::Rule { 1 } else { 2 };
         let spelled = terms(text).iter().filter(|term| term.contains(char::is_alphabetic)).count();
-        if spelled < least_terms || text.ends_with('?') {
+        let only_imports = text.split_whitespace().all(|word| word.starts_with('@'));
+        if spelled < least_terms || text.ends_with('?') || only_imports {
             return;
         }
         let source =
@@ -98,7 +100,7 @@ impl Reader<'_> {
     fn heading(&mut self, level: usize, words: &Inline) {
         self.lead_ins.clear();
         self.headings.retain(|(above, _)| *above < level);
-        let (title, crossed) = wording::without_mark(words.text.trim());
+        let (title, mark) = wording::without_mark(words.text.trim());
         let opening = title.split_whitespace().next().unwrap_or_default().to_lowercase();
         let is_rule =
             ["never", "always", "don't", "do"].contains(&&*opening) && wording::binds(title);
@@ -106,12 +108,18 @@ impl Reader<'_> {
             self.add(title, words.source(), self.line(words.source().start), true);
         }
         let title: String = title.chars().take(HEADING_CHARS).collect();
-        let is_bare_cross = crossed && !forbids(&title) && !is_rule;
+        let is_bare_cross = mark == Mark::Cross && !forbids(&title) && !is_rule;
         self.headings.push((level, if is_bare_cross { format!("Avoid: {title}") } else { title }));
     }
 
     fn is_under_ban(&self) -> bool {
-        self.headings.last().is_some_and(|(_, it)| forbids(it) || it.starts_with("Avoid: "))
+        let mut headings = self.headings.iter().rev().map(|(_, words)| words.as_str());
+        let Some(nearest) = headings.next() else { return false };
+        forbids(nearest)
+            || nearest.starts_with("Avoid: ")
+            || (!wording::turns_from_ban(nearest)
+                && !wording::is_rule(nearest)
+                && headings.next().is_some_and(wording::bans_outright))
     }
 
     fn prose(&mut self, depth: usize, words: &Inline, introduces: bool) {
@@ -121,43 +129,53 @@ impl Reader<'_> {
             return;
         }
         let above = self.lead_ins.last().and_then(|it| it.words.clone());
-        let is_banned = match &above {
-            Some(words) => forbids(words),
-            None => depth == 1 && self.is_under_ban(),
+        let is_banned = match (&above, depth) {
+            (Some(above), _) if forbids(above) => true,
+            (above, 1) => {
+                self.is_under_ban() && !above.as_deref().is_some_and(wording::turns_from_ban)
+            }
+            // Under "Never", a paragraph that is one bare order is an item like any other.
+            (_, 0) => {
+                self.headings.last().is_some_and(|(_, it)| wording::bans_outright(it))
+                    && wording::opens_with_order(&words.text)
+                    && !wording::turns_from_ban(&words.text)
+                    && self
+                        .directives
+                        .last()
+                        .is_none_or(|it| it.headings.last() != self.headings.last().map(|it| &it.1))
+            }
+            _ => false,
         };
         let statements = words.statements();
-        let mut block = self.line(words.source().start);
+        let (mut block, mut lead_in) = (self.line(words.source().start), None);
         for (index, statement) in statements.iter().enumerate() {
             if statement.starts_line {
                 block = self.line(statement.source.start);
             }
-            let (own, crossed) = wording::without_mark(&statement.text);
+            let (own, mark) = wording::without_mark(&statement.text);
+            let is_flipped = mark == Mark::Cross || (is_banned && index == 0 && mark != Mark::Tick);
             let text = match &above {
-                _ if crossed || (is_banned && index == 0) => ban(own),
+                _ if is_flipped && !forbids(own) => ban(own),
                 Some(above) if !is_banned => format!("{above}: {own}"),
                 _ => own.to_owned(),
             };
-            let is_label = own.split_whitespace().count() <= LABEL_WORDS
-                && (!own.ends_with('.') || words.bold == words.text.len())
-                && (depth > 0 || statements.len() == 1);
-            if introduces && index + 1 == statements.len() && (own.ends_with(':') || is_label) {
-                let label = if crossed && forbids(own) { own } else { &text };
-                let lead_in = [label, own].into_iter().find(|it| it.len() <= LEAD_IN_BYTES);
-                let lead_in = lead_in.map(|it| it.trim_end_matches([':', '.']).trim().to_owned());
-                if !is_label {
-                    self.add(&text, statement.source.clone(), block, true);
-                }
-                let warns = shell::warns(&statement.text);
-                return self.lead_ins.push(LeadIn { depth, block, words: lead_in, warns });
+            let is_short = own.split_whitespace().count() <= LABEL_WORDS;
+            let is_title = (!own.ends_with('.') || words.bold == words.text.len())
+                && (depth > 0 || statements.len() == 1)
+                && (forbids(own) || !(is_flipped || wording::is_rule(own)));
+            let is_last = introduces && index + 1 == statements.len();
+            let is_label = is_short && (own.ends_with(':') || (is_last && is_title));
+            if is_last && (is_label || own.ends_with(':')) {
+                let fitting = [&text, own].into_iter().find(|it| it.len() <= LEAD_IN_BYTES);
+                lead_in = fitting.map(|it| it.trim_end_matches([':', '.']).trim().to_owned());
             }
-            let is_heading = own.ends_with(':') && is_label;
-            if !is_heading {
+            if !is_label {
                 self.add(&text, statement.source.clone(), block, text != own);
             }
         }
         if introduces {
             let warns = is_banned || statements.last().is_some_and(|it| shell::warns(&it.text));
-            self.lead_ins.push(LeadIn { depth, block, words: None, warns });
+            self.lead_ins.push(LeadIn { depth, block, words: lead_in, warns });
         }
     }
 

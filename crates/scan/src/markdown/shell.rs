@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use atodds_core::rules::forbids;
 
-use super::wording;
+use super::wording::{self, Mark};
 
 const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "shell", "console", "powershell", "fish"];
 /// A longer block is a script, whose lines mean little alone.
@@ -48,10 +48,10 @@ pub fn commands(language: &str, code: &str) -> Vec<(String, Range<usize>)> {
 
 /// Whether the words introduce something not to do.
 pub fn warns(text: &str) -> bool {
-    let (rest, crossed) = wording::without_mark(text);
+    let (rest, mark) = wording::without_mark(text);
     let label = rest.split([':', '—', '-', '(', ',']).next().unwrap_or_default();
     let lower = rest.to_lowercase();
-    crossed
+    mark == Mark::Cross
         || forbids(label)
         || forbids(rest)
         || ["never", "don't", "do not", "avoid", "instead of"].iter().any(|it| lower.contains(it))

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
-use atodds_core::text::words;
+use atodds_core::{rules::forbids, text::words};
 
 /// Verbs that open an order.
 const VERBS: &str = "abort accept acknowledge act add address adhere adjust aim allow amend annotate \
@@ -146,13 +146,61 @@ pub fn refers_back(sentence: &str) -> bool {
         || has_any(&words[words.len().saturating_sub(2)..], &["instead"])
 }
 
-/// The text after a tick or cross that opens it, and whether that was a cross.
-pub fn without_mark(text: &str) -> (&str, bool) {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    None,
+    Tick,
+    Cross,
+}
+
+/// The text without the emoji round it or an opening "IMPORTANT:", and what those emoji say.
+pub fn without_mark(text: &str) -> (&str, Mark) {
     const CROSSES: [char; 7] = ['❌', '✗', '✘', '🚫', '⛔', '✖', '👎'];
+    const TICKS: [char; 4] = ['✅', '✓', '✔', '👍'];
     let rest = text.trim_start_matches(|c: char| {
         c.is_whitespace() || (!c.is_ascii() && !c.is_alphanumeric() && !"“‘«".contains(c))
     });
-    (rest, text.get(..text.len() - rest.len()).is_some_and(|mark| mark.contains(CROSSES)))
+    let opening = text.get(..text.len() - rest.len()).unwrap_or_default();
+    // A table's "Windows ❌" says what is missing, and bans nothing.
+    let closed = rest.strip_suffix(CROSSES).filter(|rest| opens_with_order(rest));
+    let mark = match (opening.contains(CROSSES) || closed.is_some(), opening.contains(TICKS)) {
+        (true, _) => Mark::Cross,
+        (_, true) => Mark::Tick,
+        _ => Mark::None,
+    };
+    let rest = closed.unwrap_or(rest).trim_end();
+    let is_stress = |label: &str| {
+        ["important", "critical", "note", "warning"].contains(&&*label.to_lowercase())
+    };
+    let stressed = rest.split_once(": ").filter(|(label, _)| is_stress(label));
+    (stressed.map_or(rest, |(_, rest)| rest), mark)
+}
+
+/// Whether a heading or lead-in turns from what is banned to what is wanted.
+pub fn turns_from_ban(label: &str) -> bool {
+    const TURNS: [&str; 14] = [
+        "instead",
+        "do",
+        "always",
+        "allowed",
+        "exception",
+        "exceptions",
+        "except",
+        "good",
+        "correct",
+        "better",
+        "fix",
+        "alternatives",
+        "why",
+        "use",
+    ];
+    has_any(&plain_words(label), &TURNS) && !forbids(label)
+}
+
+/// Whether a ban is outright, so that it covers all below it. "Anti-patterns" has remedies below too.
+pub fn bans_outright(label: &str) -> bool {
+    forbids(label)
+        && has_any(&plain_words(label), &["never", "not", "don't", "forbidden", "prohibited"])
 }
 
 /// Whether an item under a ban says its own no, or gives its remedy, and so must not be flipped.

@@ -19,6 +19,7 @@ fn encodings_and_line_ends_change_nothing() {
         text().into_bytes(),
         text().replace('\n', "\r\n").into_bytes(),
         text().replace('\n', "\r").into_bytes(),
+        text().replace(' ', "\u{a0}").into_bytes(),
         format!("\u{feff}{}", text()).into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),

@@ -78,6 +78,7 @@ fn a_line_that_declares_precedence_settles_the_conflict() {
     assert_eq!(nested("These rules override the root AGENTS.md."), 0);
     assert_eq!(nested("Where they differ, this file takes precedence over any other."), 0);
     assert_eq!(nested("The `PORT` variable overrides the default port."), 1);
+    assert_eq!(nested("Small wins beat any big plans in this root folder."), 1);
     let sections =
         format!("## Merging\n{RULE}\n## Releases\nThis section overrides Merging.\n\n{DENIAL}");
     assert_eq!(Repository::of(&[("AGENTS.md", &sections)]).by_rules(), [""; 0]);

@@ -30,6 +30,40 @@ fn a_heading_lead_in_or_cross_flips_its_bullets() {
 }
 
 #[test]
+fn a_ban_reaches_as_far_as_a_reader_would_take_it() {
+    reads(
+        "## Never\n### Git\n- Rewrite history\n### Do instead\n- Revert it all",
+        &["3 Never: Rewrite history", "5 Revert it all"],
+    );
+    reads(
+        "## Never\nFor everyone:\n- Drop tables\n\nInstead:\n- Rename tables",
+        &["3 Never: Drop tables", "6 Instead: Rename tables"],
+    );
+    reads(
+        "## Things Claude should never do\nSkip the tests.\n\nAsk when in doubt.",
+        &["2 Never: Skip the tests.", "4 Ask when in doubt."],
+    );
+    reads("Do NOT, under any circumstances:\n- Skip the tests", &["2 Never: Skip the tests"]);
+    reads(
+        "## Anti-patterns\n- ✅ Keep commits small\n### Mocks\n- Use a fake",
+        &["2 Keep commits small", "4 Use a fake"],
+    );
+    reads("- Skip the tests ❌", &["1 Never: Skip the tests"]);
+}
+
+#[test]
+fn a_short_rule_is_no_lead_in() {
+    reads(
+        "- Never deploy on Fridays\n  - Nobody answers pages",
+        &["1 Never deploy on Fridays", "2 Nobody answers pages"],
+    );
+    reads(
+        "**IMPORTANT: Never force push.**\n\n- Keep commits small",
+        &["1 Never force push.", "3 Keep commits small"],
+    );
+}
+
+#[test]
 fn a_heading_that_is_a_rule_flips_nothing() {
     reads(
         "## Never commit secrets\n- Use the vault\n",
@@ -62,6 +96,7 @@ fn rules_are_found_in_wrapped_bullets_paragraphs_and_plain_lists() {
     );
     reads("Use tabs\nNever use var\n", &["1 Use tabs", "2 Never use var"]);
     reads("<rules>\nNever use var in new code.\n</rules>\n", &["2 Never use var in new code."]);
+    reads("<p>Never use var.</p>", &["1 Never use var."]);
     reads("Push to <branch> when done.", &["1 Push to <branch> when done."]);
 }
 
@@ -90,6 +125,7 @@ fn commands_count_and_bad_examples_do_not() {
     );
     reads("Wrong:\n\n```sh\ngit push --force\n```\n", &[]);
     reads("```js\n// Always use var\nvar x = 1\n```\n", &[]);
+    reads("Bad example:\n\n> Always use var.\n", &[]);
     reads("<example>\nAlways use var.\n</example>\n", &[]);
 }
 
