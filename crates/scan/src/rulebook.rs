@@ -2,7 +2,9 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use atodds_core::{recommendation::Contender, records::Layer, scope::Scope, text::normalise};
+use atodds_core::{
+    recommendation::Contender, records::Layer, scope::Scope, text::normalise, verdict::Crowd,
+};
 use atodds_engine::detect::{Detector, Plan, Setting, Subject};
 
 use crate::{
@@ -12,6 +14,8 @@ use crate::{
 };
 
 const TEXTS_PER_STEP: usize = 64;
+/// More rules give more chances for a false alarm, so this many count as one more neighbour of a write.
+const RULES_PER_NEIGHBOUR: usize = 8;
 const USUAL_STRENGTH: u8 = 50;
 
 #[derive(Clone, Copy)]
@@ -122,6 +126,7 @@ impl<'a> Rulebook<'a> {
         let standing = places.iter().all(|it| it.document.loading().task.is_none());
         let [x, y] = places.map(|place| &place.directive.headings);
         let (older, newer) = (self.rules[a].subject.clone(), self.rules[b].subject.clone());
-        Plan::new(older, newer, Setting::directives(x, y, standing))
+        let crowd = Crowd { size: self.rules.len() / RULES_PER_NEIGHBOUR, nearest: 0.0 };
+        Plan::new(older, newer, Setting::directives(x, y, standing, crowd))
     }
 }

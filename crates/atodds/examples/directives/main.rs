@@ -12,6 +12,7 @@ use std::{
     sync::Arc,
 };
 
+use atodds_core::verdict::Crowd;
 use atodds_engine::detect::{Detector, Plan, Setting};
 use atodds_models::{Memo, ModelFiles, NoProgress, Profile};
 use atodds_scan::{
@@ -84,8 +85,12 @@ fn pairs(detector: &Detector) -> Result<()> {
                 place.file == label.document && place.directive.source == label.anchor.source
             };
             if let Some(rule) = book.rules.iter().find(|rule| rule.places.iter().any(is_anchor)) {
-                let setting =
-                    Setting::directives(&label.anchor.headings, &label.added.headings, true);
+                let setting = Setting::directives(
+                    &label.anchor.headings,
+                    &label.added.headings,
+                    true,
+                    Crowd::default(),
+                );
                 let plan = Plan::new(rule.subject.clone(), Arc::new(added), setting);
                 plan.judged_texts()
                     .take(1)

@@ -191,5 +191,5 @@ fn setting(older: &Claim, newer: &Claim, crowd: Crowd) -> Option<Setting> {
     (a.is_compared_with(b)
         || older.text == newer.text
         || (a.task == b.task && rules::denies_flatly(&older.text, &newer.text)))
-    .then(|| Setting::directives(&a.headings, &b.headings, standing))
+    .then(|| Setting::directives(&a.headings, &b.headings, standing, crowd))
 }

@@ -26,18 +26,19 @@ pub enum Setting {
         headings: [String; 2],
         /// Whether both always hold. In a procedure, conditions are mostly arms of one decision.
         standing: bool,
+        crowd: Crowd,
     },
 }
 
 impl Setting {
     /// Each side's headings come outermost first.
-    pub fn directives(a: &[String], b: &[String], standing: bool) -> Self {
+    pub fn directives(a: &[String], b: &[String], standing: bool, crowd: Crowd) -> Self {
         let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
         let label = |all: &[String]| match &all[shared..] {
             [first, .., last] => format!("[{first} > {last}] "),
             _ => all.last().map(|last| format!("[{last}] ")).unwrap_or_default(),
         };
-        Self::Directives { headings: [label(a), label(b)], standing }
+        Self::Directives { headings: [label(a), label(b)], standing, crowd }
     }
 }
 
@@ -158,10 +159,7 @@ impl Plan {
         let compare = |pairing: &Pairing| {
             let (a, b) = self.passages(pairing);
             let opinion = if pairing.for_judge { opinions.next() } else { None };
-            let crowd = match self.setting {
-                Setting::Claims(crowd) => crowd,
-                Setting::Directives { .. } => Crowd::default(),
-            };
+            let (Setting::Claims(crowd) | Setting::Directives { crowd, .. }) = self.setting;
             let cosine = cosine(&a.vector, &b.vector);
             let opinion =
                 opinion.map(|(opinion, thresholds)| Judged { opinion, thresholds, cosine, crowd });
