@@ -47,7 +47,7 @@ pub fn options(a: &str, b: &str, evidence: &Evidence) -> Vec<Choice> {
 }
 
 fn clashing_values(a: &str, b: &str, evidence: &Evidence) -> Option<(String, String, Span)> {
-    if matches!(evidence.check, Check::Negation | Check::Modality) {
+    if matches!(evidence.check, Check::Negation | Check::Modality | Check::Waiver) {
         return None;
     }
     let (span_a, span_b) = evidence.span_a.zip(evidence.span_b)?;

@@ -228,6 +228,7 @@ pub fn explain(check: Check) -> &'static str {
     match check {
         Check::Negation => "one denies what the other says",
         Check::Modality => "one requires or allows what the other does not",
+        Check::Waiver => "one skips what the other demands without exception",
         Check::Quantity => "they give different amounts for one thing",
         Check::Value => "they give one thing different values",
         Check::AnnouncedChange => "one announces a change from what the other says",

@@ -3,7 +3,11 @@
 use std::{collections::HashMap, sync::Arc};
 
 use atodds_core::{
-    recommendation::Contender, records::Layer, scope::Scope, text::normalise, verdict::Crowd,
+    recommendation::Contender,
+    records::Layer,
+    scope::Scope,
+    text::{normalise, terms},
+    verdict::Crowd,
 };
 use atodds_engine::detect::{Detector, Plan, Setting, Subject};
 
@@ -126,7 +130,11 @@ impl<'a> Rulebook<'a> {
         let standing = places.iter().all(|it| it.document.loading().task.is_none());
         let [x, y] = places.map(|place| &place.directive.headings);
         let (older, newer) = (self.rules[a].subject.clone(), self.rules[b].subject.clone());
-        let crowd = Crowd { size: self.rules.len() / RULES_PER_NEIGHBOUR, nearest: 0.0 };
+        // Lines with no word in common must convince the judge as they would in a large set.
+        let those = terms(&newer.text);
+        let is_grounded = terms(&older.text).iter().any(|term| those.contains(term));
+        let size = if is_grounded { self.rules.len() / RULES_PER_NEIGHBOUR } else { usize::MAX };
+        let crowd = Crowd { size, nearest: 0.0 };
         Plan::new(older, newer, Setting::directives(x, y, standing, crowd))
     }
 }

@@ -5,7 +5,11 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use atodds_core::{records::Evidence, rules, verdict::Verdict};
+use atodds_core::{
+    records::{Check, Evidence},
+    rules,
+    verdict::Verdict,
+};
 use atodds_engine::detect::{Detector, Plan, SkippedCheck, add_skipped};
 
 use crate::{
@@ -126,5 +130,5 @@ fn is_worth_comparing(Candidate { places: [a, b], .. }: &Candidate) -> bool {
 fn needs_headings_read([a, b]: [Place; 2], evidence: &Evidence) -> bool {
     a.file == b.file
         && a.directive.headings != b.directive.headings
-        && !rules::is_proof(evidence.check)
+        && matches!(evidence.check, Check::Quantity | Check::Value)
 }

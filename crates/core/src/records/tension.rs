@@ -75,6 +75,7 @@ named_enum!(
     Check {
         Negation = "negation",
         Modality = "modality",
+        Waiver = "waiver",
         Quantity = "quantity",
         Value = "value",
         AnnouncedChange = "announced_change",

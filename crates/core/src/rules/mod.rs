@@ -11,6 +11,7 @@ mod quantity;
 mod reading;
 mod units;
 mod value;
+mod waiver;
 
 pub use ban::forbids;
 pub use change::announces_change;
@@ -19,6 +20,7 @@ pub use difference::differing_spans;
 pub use merge::loses_nothing;
 pub use quantity::align_units;
 pub use reading::Reading;
+pub use waiver::clash as waiver;
 
 use crate::records::{Check, Evidence};
 

@@ -243,3 +243,22 @@ proptest! {
         prop_assert_eq!(rules::conditions_exclude(&a, &b), rules::conditions_exclude(&b, &a));
     }
 }
+
+#[test]
+fn skipping_what_is_demanded_outright_is_a_waiver() {
+    for (demand, waiver, clashes) in [
+        ("Code review is mandatory.", "For typo fixes, skip code review.", true),
+        ("Never merge without a review", "You may skip the review on Fridays", true),
+        ("Never: Skip the hooks", "If they are slow, bypass the hooks", true),
+        ("Always run the tests before a push", "Skip slow tests when offline", true),
+        ("Always run the unit tests", "Skip the browser tests", false),
+        ("Backups are required in production", "Skip backups in staging", false),
+        ("Never skip the tests unless they are flaky", "Skip the tests that are flaky", false),
+        ("Code review is mandatory.", "Never: Skip code review", false),
+        ("Never merge without a review", "Skip the review template", false),
+    ] {
+        let found = [(demand, waiver), (waiver, demand)]
+            .map(|(a, b)| atodds_core::rules::waiver(a, b).is_some());
+        assert_eq!(found, [clashes; 2], "{demand:?} and {waiver:?}");
+    }
+}

@@ -65,24 +65,33 @@ pub(super) struct Triggered {
 }
 
 impl Pairing {
-    fn new(places: (usize, usize), [a, b]: [&Passage; 2], setting: &Setting) -> Self {
-        let mut finding = rules::compare(&a.reading, &b.reading);
+    fn new((older, newer): (usize, usize), [a, b]: [&Passage; 2], setting: &Setting) -> Self {
+        let unjudged = |finding| Self { older, newer, finding, for_judge: false, triggered: None };
+        let conditionals = a.conditional.as_ref().zip(b.conditional.as_ref());
+        let meeting = conditionals.map(|(x, y)| rules::meeting(&x.condition, &y.condition));
         let standing = !matches!(setting, Setting::Directives { standing: false, .. });
-        let (mut exclusive, mut triggered) = (false, None);
-        if let Some((x, y)) = a.conditional.as_ref().zip(b.conditional.as_ref()) {
-            let meeting = rules::meeting(&x.condition, &y.condition);
-            exclusive = meeting == Meeting::Never;
-            let is_doubtful = meeting == Meeting::Unrelated;
-            let meets = meeting == Meeting::Surely || (is_doubtful && standing);
-            if exclusive {
-                finding = Finding::Unknown;
-            } else if meets && x.is_triggered && y.is_triggered && finding == Finding::Unknown {
-                let effects = [x.effect.of(&a.reading.text), y.effect.of(&b.reading.text)];
-                finding = clash_of_effects(&effects, [x, y]).map_or(finding, Finding::Clash);
-                let doubtful_triggers =
-                    is_doubtful.then(|| [x.condition.clone(), y.condition.clone()]);
-                triggered = Some(Triggered { effects, doubtful_triggers });
-            }
+        let meets = match meeting {
+            Some(Meeting::Never) => return unjudged(Finding::Unknown),
+            Some(Meeting::Surely) => true,
+            Some(Meeting::Unrelated) => standing,
+            Some(Meeting::Unknown) | None => false,
+        };
+        let (mut finding, mut triggered) = (rules::compare(&a.reading, &b.reading), None);
+        let triggers = conditionals.filter(|(x, y)| meets && x.is_triggered && y.is_triggered);
+        // Among claims, a stated exception often stands apart from its rule, and is no conflict.
+        let are_standing_orders = matches!(setting, Setting::Directives { standing: true, .. });
+        if finding == Finding::Unknown
+            && (triggers.is_some() || (are_standing_orders && meeting.is_none()))
+            && let Some(evidence) = rules::waiver(&a.reading.text, &b.reading.text)
+        {
+            return unjudged(Finding::Clash(evidence));
+        }
+        if let Some((x, y)) = triggers.filter(|_| finding == Finding::Unknown) {
+            let effects = [x.effect.of(&a.reading.text), y.effect.of(&b.reading.text)];
+            finding = clash_of_effects(&effects, [x, y]).map_or(finding, Finding::Clash);
+            let is_doubtful = meeting == Some(Meeting::Unrelated);
+            let doubtful_triggers = is_doubtful.then(|| [x.condition.clone(), y.condition.clone()]);
+            triggered = Some(Triggered { effects, doubtful_triggers });
         }
         // Headings and triggers can keep apart even what grammar shows to be opposite.
         let has_context = triggered.is_some()
@@ -90,8 +99,8 @@ impl Pairing {
         let is_open =
             verdict::needs_judge(&finding) || (has_context && matches!(finding, Finding::Clash(_)));
         let related = cosine(&a.vector, &b.vector) >= LEAST_COSINE;
-        let for_judge = a.legible && b.legible && related && is_open && !exclusive;
-        Self { older: places.0, newer: places.1, finding, for_judge, triggered }
+        let for_judge = a.legible && b.legible && related && is_open;
+        Self { older, newer, finding, for_judge, triggered }
     }
 }
 
