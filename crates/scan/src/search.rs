@@ -19,9 +19,11 @@ use crate::{
     rulebook::{Place, Rulebook},
 };
 
-/// The judge takes nearly all the time, so the pairs that it reads grow only with the directives.
-const PAIRS_PER_DIRECTIVE: f32 = 1.25;
-const PAIRS_AT_LEAST: usize = 360;
+/// The judge takes nearly all the time, so what it reads grows only with the directives. This is
+/// about one pair of long sentences.
+const BYTES_PER_DIRECTIVE: usize = 280;
+/// A smaller set gets the time of this many.
+const DIRECTIVES_AT_LEAST: usize = 300;
 
 #[derive(Debug, Default)]
 pub struct Scanned {
@@ -104,13 +106,13 @@ impl Scanned {
 impl<'a> Rulebook<'a> {
     /// The pairs to compare: all that the rules can decide, and the likeliest for the judge.
     pub fn comparisons(&self, effort: usize) -> Vec<(Candidate<'a>, Plan)> {
-        let usual = (self.rules.len() as f32 * PAIRS_PER_DIRECTIVE) as usize;
-        let mut room = usual.max(PAIRS_AT_LEAST).saturating_mul(effort);
+        let mut room = self.rules.len().max(DIRECTIVES_AT_LEAST) * BYTES_PER_DIRECTIVE * effort;
         let mut chosen = Vec::new();
         for candidate in candidates::rank(self).into_iter().filter(is_worth_comparing) {
             let plan = self.plan(candidate.rules, candidate.places);
             if plan.is_decided_by_rules() || (plan.needs_judge() && room > 0) {
-                room = room.saturating_sub(usize::from(plan.needs_judge()));
+                room =
+                    room.saturating_sub(plan.judged_texts().flatten().map(|text| text.len()).sum());
                 chosen.push((candidate, plan));
             }
         }
