@@ -17,6 +17,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use output::Failure;
 
+/// Loading the judge's vocabulary makes a million small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     // A file size limit then fails the write, with a message, instead of killing the process.
     #[cfg(unix)]

@@ -21,7 +21,7 @@ use crate::{
 
 /// The judge takes nearly all the time, so what it reads grows only with the directives. This is
 /// about one pair of long sentences.
-const BYTES_PER_DIRECTIVE: usize = 280;
+const BYTES_PER_DIRECTIVE: usize = 250;
 /// A smaller set gets the time of this many.
 const DIRECTIVES_AT_LEAST: usize = 300;
 

@@ -25,7 +25,8 @@ use crate::{
 };
 
 pub fn run(cli: Cli) -> Result<ExitCode> {
-    let app = &App::new(&cli.global)?;
+    // Freeing the models piece by piece takes longer than the process should live on.
+    let app = &*Box::leak(Box::new(App::new(&cli.global)?));
     let findings = |found: bool| ExitCode::from(u8::from(found));
     match cli.command {
         Command::Check(args) => return write::check(app, args).map(findings),
