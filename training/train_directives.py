@@ -4,18 +4,44 @@ import argparse
 import json
 import random
 import shutil
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
 import torch
 
 import judge
-from corpus import HERE, MARKS, Label, read_split
+from corpus import HERE, MARKS, Label, read_round, read_split
 from pairs import Pair, written
 from train import SEED, fit, shuffled
 
 KEPT_BACK_EVERY = 9
 HARD_FROM = 0.05
+# They say nothing about where a rule applies.
+PLAIN_HEADINGS = [
+    "Rules",
+    "General",
+    "Conventions",
+    "Guidelines",
+    "Code style",
+    "Style",
+    "Workflow",
+    "Important",
+    "Notes",
+    "Development",
+    "Project instructions",
+    "CLAUDE.md",
+    "AGENTS.md",
+    "Standards",
+    "Best practices",
+    "Tooling",
+    "Preferences",
+    "Memory",
+    "Project > Rules",
+    "Agent guide > Conventions",
+    "Contributing > Style",
+    "Instructions > Workflow",
+]
 Rows = list[dict[str, Any]]
 
 
@@ -57,6 +83,34 @@ def second_round(rows: Rows, rng: random.Random) -> list[list[Pair]]:
     return [shuffled(everything, rng), shuffled(again, rng)]
 
 
+def third_round(rows: Rows, rng: random.Random) -> list[list[Pair]]:
+    """Short, blunt pairs. In the files above, lines that look alike are nearly always siblings,
+    which taught the second round to pass over "use tabs" against "use spaces"."""
+    stores = [
+        it for it in read_split()[0] + read_round("second") if not it.name.startswith("world-")
+    ]
+    short = [
+        (store.name.startswith(("rules-", "brief-")), pair)
+        for store in stores
+        for pair in written(store)
+        if len(pair.a + pair.b) < 150
+    ]
+    orders = [pair for is_order, pair in short if is_order]
+    others = [
+        pair for is_order, pair in short if not is_order and pair.label is Label.CONTRADICTION
+    ]
+    others.sort(key=lambda pair: -SequenceMatcher(None, pair.a, pair.b).ratio())
+
+    def under_headings(pair: Pair) -> Pair:
+        one, other = (f"[{it}] " for it in rng.sample(PLAIN_HEADINGS, 2))
+        a, b = rng.choice([("", ""), ("", ""), (one, one), (one, other), (one, other), ("", other)])
+        return Pair(a + pair.a, b + pair.b, pair.label)
+
+    blunt = rng.sample(orders, min(len(orders), 1700)) + others[:500]
+    epoch = [under_headings(pair) for pair in blunt] + rng.sample(draw(rows, 2500, rng), 1400)
+    return [shuffled(epoch, rng)]
+
+
 def report(model: Any, rows: Rows) -> None:
     """For each threshold: how many of each sort of kept-back pair reach it, read both ways."""
     tokenizer = judge.load_tokenizer()
@@ -78,12 +132,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", type=Path, help="what the `directives pairs` example printed")
     parser.add_argument("--runs", type=Path, default=HERE / "runs")
-    parser.add_argument("--from-round", type=int, choices=(1, 2), default=1)
+    parser.add_argument("--from-round", type=int, choices=(1, 2, 3), default=1)
     args = parser.parse_args()
     training, kept_back = read_pairs(args.pairs)
-    adapters = [judge.ADAPTER] + [args.runs / f"directives{n}.safetensors" for n in (1, 2)]
+    adapters = [judge.ADAPTER] + [args.runs / f"directives{n}.safetensors" for n in (1, 2, 3)]
     # The lowest layers stay as they are, which keeps both adapters together under 10 MB.
-    rounds = [(1, first_round, range(6, 12), 5e-4), (2, second_round, range(3, 12), 6e-4)]
+    rounds = [
+        (1, first_round, range(6, 12), 5e-4),
+        (2, second_round, range(3, 12), 6e-4),
+        (3, third_round, range(3, 12), 3.5e-4),
+    ]
     for number, plan, layers, rate in rounds[args.from_round - 1 :]:
         torch.manual_seed(SEED)
         rng = random.Random(SEED)

@@ -65,8 +65,8 @@ impl Repository {
         let anchor = directives.find(|it| it.text.contains(&quote))?.clone();
 
         // Some additions go to the first file, so that the judge also meets pairs across files.
-        let home = if self.labels.len() % 3 == 0 {
-            &self.documents[0].directives.first()?
+        let home = if self.labels.len().is_multiple_of(3) {
+            self.documents[0].directives.first()?
         } else {
             &anchor
         };

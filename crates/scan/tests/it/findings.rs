@@ -39,6 +39,19 @@ fn the_judge_finds_conflicts_in_other_words_and_passes_over_look_alikes() {
 }
 
 #[test]
+fn the_judge_finds_blunt_conflicts_between_lines_that_look_alike() {
+    for (a, b) in [
+        ("Use single quotes.", "Use double quotes."),
+        ("Keep the wiki public.", "Keep the wiki private."),
+        ("Write tests with Jest.", "All tests use Vitest."),
+    ] {
+        let (a, b) = (format!("# Project\n## Style\n{a}"), format!("# Rules\n{b}"));
+        let scanned = Repository::of(&[("AGENTS.md", &a), ("CLAUDE.md", &b)]).with_models();
+        assert_eq!(summary(&scanned.findings), ["contradictory_guidance AGENTS.md:3 CLAUDE.md:2"], "{b}");
+    }
+}
+
+#[test]
 fn one_rule_in_several_wordings_is_one_finding() {
     let scanned = table(
         "a;core;1;Get approval before you spend money.\nb;memory;30;Get approval before you spend money\n\
