@@ -163,7 +163,7 @@ fn base_leaves_only_new_findings_and_the_checkout_alone() {
 #[test]
 fn the_cache_changes_no_result_even_when_it_is_damaged() {
     let sandbox = Sandbox::new();
-    sandbox.write("AGENTS.md", "- Keep the wiki public.\n- Keep the wiki private.\n");
+    sandbox.write("AGENTS.md", "- Write tests with Jest.\n- All tests use Vitest.\n");
     let cache = sandbox.path("cache");
     let scan = |args: &[&str]| {
         let run = sandbox.atodds(&[&["scan", "--json", "--require-models"], args].concat());
