@@ -54,8 +54,8 @@ fn the_judge_in_floats_scores_as_pytorch_does() {
 #[test]
 fn the_judge_in_eight_bits_stays_close_to_pytorch() {
     let (mean, largest) = distances(Precision::Int8);
-    // The bounds allow for CPUs without VNNI, where inputs have only 7 bits.
-    assert!(mean < 0.02 && largest < 0.35, "mean {mean}, largest {largest}");
+    // The second bound allows for CPUs without VNNI, where inputs have only 7 bits.
+    assert!(mean < 0.015 && largest < 0.35, "mean {mean}, largest {largest}");
 }
 
 #[test]
