@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use atodds_engine::{Code, Engine, Error, Session, detect::Detector};
+use atodds_engine::{Code, Engine, Error, Location, detect::Detector};
 use atodds_models::SecondOpinion;
 
 use crate::{
     args::Global,
+    backend::Backend,
     config::{self, Config},
     location,
     output::{self, Failure, Output, Result},
@@ -41,27 +42,33 @@ impl App {
         Ok(Self { config, detector: Arc::new(detector), out: Output { json: flags.json } })
     }
 
+    /// Whether the local store or database is there, or at least is not known to be missing.
     pub fn has_store(&self) -> bool {
-        // What cannot be looked at is not known to be missing, and opening it will say why.
-        self.config.store.try_exists().unwrap_or(true)
+        match &self.config.store {
+            Location::File(path) => path.try_exists().unwrap_or(true),
+            _ => true,
+        }
     }
 
-    /// Opens or creates the file, without giving a new store its owner.
-    pub fn open_file(&self) -> Result<Engine> {
-        let store = &self.config.store;
-        if !self.has_store() {
-            location::prepare_folder(store).map_err(|error| {
-                Error::storage(format!("{} cannot be created: {error}", store.display()))
+    pub fn has_backend(&self) -> bool {
+        self.config.server.is_some() || self.has_store()
+    }
+
+    /// Opens or creates the store, without giving a new one its owner.
+    pub fn open_store(&self) -> Result<Engine> {
+        if let (Location::File(path), false) = (&self.config.store, self.has_store()) {
+            location::prepare_folder(path).map_err(|error| {
+                Error::storage(format!("{} cannot be created: {error}", path.display()))
                     .hint("choose another place with --db or ATODDS_DB")
             })?;
         }
-        Ok(Engine::open(store, self.detector.clone())?)
+        Ok(Engine::open(&self.config.store, self.detector.clone())?)
     }
 
-    fn open(&self, if_missing: IfMissing) -> Result<Engine> {
-        let missing = format!("there is no store at {}", self.config.store.display());
+    pub fn open(&self, if_missing: IfMissing) -> Result<Engine> {
+        let missing = format!("there is no store at {}", self.config.store);
         let engine = match if_missing {
-            _ if self.has_store() => self.open_file()?,
+            _ if self.has_store() => self.open_store()?,
             _ if self.config.token.is_some() => {
                 return Err(Error::not_found(format!(
                     "{missing} for ATODDS_TOKEN to be checked against"
@@ -69,10 +76,10 @@ impl App {
                 .hint("name the token's store with --db or ATODDS_DB, or unset the token")
                 .into());
             }
-            IfMissing::Create => self.open_file()?,
+            IfMissing::Create => self.open_store()?,
             IfMissing::Empty => {
                 output::note(&format!("{missing} yet; `atodds remember` makes one"));
-                Engine::in_memory(self.detector.clone())?
+                Engine::open(&Location::Memory, self.detector.clone())?
             }
             IfMissing::Fail => {
                 return Err(Error::not_found(missing)
@@ -84,14 +91,19 @@ impl App {
         Ok(engine)
     }
 
-    pub fn with_session<T>(
+    pub fn with_backend<T>(
         &self,
         if_missing: IfMissing,
-        act: impl FnOnce(&Session) -> Result<T>,
+        act: impl FnOnce(Backend) -> Result<T>,
     ) -> Result<T> {
-        let engine = self.open(if_missing)?;
-        let session = engine.session(&self.config.credential(), self.config.project.as_deref())?;
-        act(&session).map_err(|failure| match failure {
+        let config = &self.config;
+        let done = match &config.server {
+            Some(server) => act(Backend::Remote(&server.client(config)?)),
+            None => act(Backend::Local(
+                &self.open(if_missing)?.session(&config.credential(), config.project.as_deref())?,
+            )),
+        };
+        done.map_err(|failure| match failure {
             // A person in a script is often surprised to be the agent.
             Failure::Error(mut error)
                 if error.code == Code::Forbidden && self.config.token.is_none() =>

@@ -3,15 +3,19 @@
 use std::{
     env,
     io::{IsTerminal, stderr, stdin},
-    path::{self, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
-use atodds_engine::{Credential, Error, Result, import::decode};
+use atodds_engine::{Credential, Error, Location, Result, import::decode};
 use atodds_models::{ModelFiles, Profile};
-use atodds_scan::Host;
+use atodds_scan::{Host, Target};
 use serde::Deserialize;
 
-use crate::{args::Global, input, location};
+use crate::{
+    args::Global,
+    input, location,
+    remote::{Logins, Server},
+};
 
 /// Coding agents set one of these for the commands that they run.
 const AGENT_MARKERS: [&str; 8] = [
@@ -25,11 +29,12 @@ const AGENT_MARKERS: [&str; 8] = [
     "ATODDS_AGENT",
 ];
 
-/// It is meant to be committed, so it has no place for a token or a host.
+/// It is meant to be committed, so it has no place for a token or a password.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ConfigFile {
     db: Option<PathBuf>,
+    url: Option<String>,
     project: Option<String>,
     models: Option<Profile>,
     #[serde(default)]
@@ -40,7 +45,9 @@ pub struct Config {
     /// The working folder, and the root of the checkout or project that it is in.
     pub here: PathBuf,
     pub root: PathBuf,
-    pub store: PathBuf,
+    pub store: Location,
+    /// With one, commands go there and not to `store`.
+    pub server: Option<Server>,
     pub project: Option<String>,
     pub profile: Profile,
     pub model_files: ModelFiles,
@@ -67,14 +74,24 @@ impl Config {
         let from_env =
             env::var_os("ATODDS_DB").filter(|value| !value.is_empty()).map(PathBuf::from);
         let named = flags.db.clone().or(from_env);
-        let is_url = named.as_ref().is_some_and(|path| path.to_string_lossy().contains("://"));
-        if is_url || (named.is_none() && variable("ATODDS_URL")?.is_some()) {
-            return Err(Error::invalid(
-                "this version of atodds keeps its store in a local file, and reaches no server",
-            )
-            .hint("unset ATODDS_URL, and give --db or ATODDS_DB a file's path"));
-        }
-        let store = named.or(file.db).unwrap_or_else(|| location::default_store(&here));
+        let is_named = named.is_some();
+        let chosen = named.or(file.db);
+        let root = Target::folder(&location::project_root(&here)).root;
+        let store = chosen.clone().unwrap_or_else(|| location::default_store(&here));
+        let server = match (variable("ATODDS_URL")?, file.url) {
+            _ if is_named => None,
+            (Some(url), _) => {
+                Some(Server::new(&url, false).map_err(|error| error.at("ATODDS_URL"))?)
+            }
+            _ if chosen.is_some() => None,
+            (None, Some(url)) => {
+                Some(Server::new(&url, true).map_err(|error| error.at(location::CONFIG_FILE))?)
+            }
+            (None, None) => {
+                let url = Logins::load()?.server_for(&root, store.exists());
+                url.map(|url| Server::new(&url, false)).transpose()?
+            }
+        };
         let profile = variable("ATODDS_MODELS")?
             .map(|name| name.parse())
             .transpose()
@@ -82,9 +99,9 @@ impl Config {
         let mut model_files = ModelFiles::from_env();
         model_files.offline |= flags.offline || file.offline;
         Ok(Self {
-            // Absolute, so that SQLite cannot take it for one of its special names.
-            store: path::absolute(&store).map_err(|error| Error::invalid(error).at("--db"))?,
-            root: location::project_root(&here),
+            store: Location::parse(store.into()).map_err(|error| error.at("--db"))?,
+            server,
+            root,
             here,
             project: flags.project.clone().or(variable("ATODDS_PROJECT")?).or(file.project),
             profile: flags.models.or(profile).or(file.models).unwrap_or_default(),
@@ -94,6 +111,11 @@ impl Config {
                 .into_iter()
                 .find(|name| env::var_os(name).is_some_and(|value| !value.is_empty())),
         })
+    }
+
+    /// The server or the store, without any password.
+    pub fn place(&self) -> String {
+        self.server.as_ref().map_or_else(|| self.store.to_string(), |server| server.url.clone())
     }
 
     /// The coding agent that is running this command.
@@ -116,12 +138,11 @@ impl Config {
     /// Why the caller is who it is.
     pub fn credential_source(&self) -> String {
         match (self.credential(), self.agent_marker) {
-            (Credential::Token(_) | Credential::AgentToken { .. }, _) => {
-                "ATODDS_TOKEN names it".into()
-            }
+            _ if self.token.is_some() => "ATODDS_TOKEN names it".into(),
+            (_, Some(marker)) => format!("{marker} is set"),
+            _ if self.server.is_some() => "the saved login names it".into(),
             (Credential::LocalPerson, _) => "this is a terminal".into(),
-            (Credential::LocalAgent, Some(marker)) => format!("{marker} is set"),
-            (Credential::LocalAgent, None) => "there is no terminal and no ATODDS_TOKEN".into(),
+            _ => "there is no terminal and no ATODDS_TOKEN".into(),
         }
     }
 }
@@ -137,9 +158,14 @@ fn read_file(path: &Path) -> Result<ConfigFile> {
         let line = error.span().map_or(1, |span| {
             text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1
         });
-        Error::invalid(format!("{}: line {line}: {}", path.display(), error.message()))
-            .hint("it takes `db`, `project`, `models` and `offline`; a token goes in ATODDS_TOKEN")
+        Error::invalid(format!("{}: line {line}: {}", path.display(), error.message())).hint(
+            "it takes `db`, `url`, `project`, `models` and `offline`; a token goes in ATODDS_TOKEN",
+        )
     })?;
+    if file.db.as_ref().is_some_and(|db| db.to_string_lossy().contains("://")) {
+        return Err(Error::invalid(format!("{}: `db` must be a file's path", path.display()))
+            .hint("a database's URL may hold a password, so it goes in ATODDS_DB"));
+    }
     file.db = file.db.map(|db| path.with_file_name("").join(db));
     Ok(file)
 }

@@ -18,7 +18,7 @@ pub fn unreadable(name: impl std::fmt::Display, error: &io::Error) -> Error {
     Error::invalid(format!("{name} cannot be read: {error}"))
 }
 
-fn read_at_most(name: &str, reader: impl Read, most: usize) -> Result<Vec<u8>> {
+pub fn read_at_most(name: &str, reader: impl Read, most: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader
         .take(most as u64 + 1)
@@ -83,6 +83,24 @@ pub fn ask(prompt: &str) -> Result<Option<String>> {
     let count =
         io::stdin().read_line(&mut line).map_err(|error| unreadable("the answer", &error))?;
     Ok((count > 0).then(|| line.trim().to_owned()))
+}
+
+/// Typed without an echo, or piped in.
+pub fn ask_secret(prompt: &str) -> Result<String> {
+    if !is_interactive() {
+        return Ok(ask("")?.unwrap_or_default());
+    }
+    #[cfg(unix)]
+    if let Ok(before) = rustix::termios::tcgetattr(io::stdin()) {
+        use rustix::termios::{LocalModes, OptionalActions, tcsetattr};
+        let mut hidden = before.clone();
+        hidden.local_modes = (before.local_modes - LocalModes::ECHO) | LocalModes::ECHONL;
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &hidden);
+        let answer = ask(prompt);
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &before);
+        return Ok(answer?.unwrap_or_default());
+    }
+    Ok(ask(prompt)?.unwrap_or_default())
 }
 
 /// For what cannot be undone: `--yes`, or the id typed back.

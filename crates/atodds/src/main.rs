@@ -2,15 +2,21 @@
 //!
 //! Exit codes are a contract: 0 done, 1 findings, 2 error.
 
+mod address;
+mod api;
 mod app;
 mod args;
+mod backend;
 mod commands;
 mod config;
+mod files;
 mod input;
 mod location;
 mod output;
 mod progress;
+mod remote;
 mod render;
+mod server;
 
 use std::process::ExitCode;
 

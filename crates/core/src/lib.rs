@@ -15,6 +15,9 @@ pub mod secrets;
 pub mod text;
 pub mod verdict;
 
+#[doc(hidden)]
+pub use schemars;
+
 /// Input that cannot be accepted. The message names the cause.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

@@ -14,6 +14,11 @@ pub const CHECKPOINT_ITEMS: usize = 500;
 pub const FILE_BYTES: usize = 4 << 20;
 pub const STDIN_BYTES: usize = 64 << 20;
 pub const PAGE_ITEMS: usize = 1_000;
+/// Of one project.
+pub const WEBHOOKS: usize = 16;
+pub const IDEMPOTENCY_KEY_CHARS: usize = 255;
+/// The longest life that a token can be given. One that is given none never expires.
+pub const TOKEN_SECONDS: u32 = 10 * 366 * 86_400;
 
 /// A longer claim is compared sentence by sentence.
 pub const PASSAGE_CHARS: usize = 400;

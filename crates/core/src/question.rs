@@ -1,6 +1,7 @@
 //! Words a tension's question and the answers on offer.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     records::{Check, Evidence, Outcome},
@@ -11,7 +12,7 @@ pub const FALLBACK: &str = "Which is it?";
 const LONGEST_CHOICE: usize = 48;
 const LONGEST_SUBJECT_WORDS: usize = 10;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Choice {
     pub label: String,
     pub outcome: Outcome,

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     records::{Check, Claim, Evidence, Layer, Outcome, TensionType},
@@ -10,7 +11,7 @@ use crate::{
     scope::Scope,
 };
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Recommendation {
     /// None when nothing favours a side.
     pub outcome: Option<Outcome>,

@@ -8,9 +8,9 @@ use atodds_core::{
 };
 
 use crate::{
-    DEFAULT_PROJECT, Engine, Error, Result,
-    admin::hash_token,
+    DEFAULT_PROJECT, Engine, Error, Purpose, Result, TokenInfo,
     error::screen,
+    idempotency::IdempotencyKey,
     store::{ADMIN_LOG, Access, Tx},
 };
 
@@ -21,17 +21,20 @@ pub enum Credential<'a> {
         token: &'a str,
         marker: &'a str,
     },
+    /// The secret in a signed-in browser's cookie.
+    Browser(&'a str),
     LocalPerson,
     LocalAgent,
 }
 
 /// An authenticated actor in one project. Only [`Engine::session`] makes one.
+#[derive(Clone)]
 pub struct Session<'a> {
     pub(crate) engine: &'a Engine,
     pub(crate) actor: Actor,
     pub(crate) project: String,
-    /// Set when the credential reaches no other project.
-    pub(crate) confined: bool,
+    pub(crate) token: Option<TokenInfo>,
+    pub(crate) key: Option<IdempotencyKey>,
 }
 
 /// Proof that the caller is a person. What only a person may do is a method of this.
@@ -61,22 +64,18 @@ impl<'a> Deref for Owner<'a> {
 impl Engine {
     /// With no project named: the one that the token is bound to, or the default.
     pub fn session(&self, credential: &Credential, project: Option<&str>) -> Result<Session<'_>> {
-        if let Some(project) = project {
-            limits::check_name("project", project)?;
-            screen("project", project, limits::NAME_CHARS)?;
-        }
         let tx = self.store.begin(ADMIN_LOG, Access::Read)?;
-        let (actor, bound_to) = match *credential {
+        let holder = |secret, purpose| {
+            let token = self.valid_token(&tx, secret, purpose)?;
+            Ok::<_, Error>((tx.actor(&token.actor)?, Some(token)))
+        };
+        let (actor, token) = match *credential {
             Credential::LocalPerson => (tx.local_actor(ActorKind::Human)?, None),
             Credential::LocalAgent => (tx.local_actor(ActorKind::Agent)?, None),
             Credential::Token(token) | Credential::AgentToken { token, .. } => {
-                let found =
-                    tx.token(&hash_token(token))?.filter(|it| !it.revoked).ok_or_else(|| {
-                        Error::unauthenticated("the token is unknown to this store, or revoked")
-                            .hint("an owner can make a new one with `atodds token create NAME`")
-                    })?;
-                (tx.actor(&found.actor)?, found.project)
+                holder(token, Purpose::Api)?
             }
+            Credential::Browser(secret) => holder(secret, Purpose::Browser)?,
         };
         let actor = actor.ok_or_else(|| {
             Error::unauthenticated("the store has no such actor").hint("run `atodds init`")
@@ -88,17 +87,36 @@ impl Engine {
             ))
             .hint("give the agent a token of its own: `atodds actor add NAME --kind agent`"));
         }
-        if let Some((bound_to, named)) = bound_to.as_deref().zip(project).filter(|(a, b)| a != b) {
-            return Err(Error::forbidden(format!(
-                "the token is for the project {bound_to}, not {named}"
-            )));
-        }
-        let project = project.or(bound_to.as_deref()).unwrap_or(DEFAULT_PROJECT).to_owned();
-        Ok(Session { engine: self, actor, project, confined: bound_to.is_some() })
+        let own =
+            token.as_ref().and_then(|it| it.project.clone()).unwrap_or(DEFAULT_PROJECT.into());
+        let session = Session { engine: self, actor, project: own, token, key: None };
+        project.map_or(Ok(session.clone()), |project| session.in_project(project))
     }
 }
 
 impl Session<'_> {
+    /// The same caller in another project, if the credential reaches it.
+    pub fn in_project(&self, project: &str) -> Result<Self> {
+        limits::check_name("project", project)?;
+        screen("project", project, limits::NAME_CHARS)?;
+        if self.is_confined() && project != self.project {
+            return Err(Error::forbidden(format!(
+                "the token is for the project {}, not {project}",
+                self.project
+            )));
+        }
+        Ok(Self { project: project.to_owned(), ..self.clone() })
+    }
+
+    /// Whether the credential reaches no other project.
+    pub fn is_confined(&self) -> bool {
+        self.token.as_ref().is_some_and(|token| token.project.is_some())
+    }
+
+    pub fn token(&self) -> Option<&TokenInfo> {
+        self.token.as_ref()
+    }
+
     pub fn actor(&self) -> &Actor {
         &self.actor
     }
@@ -109,11 +127,7 @@ impl Session<'_> {
 
     /// `act` completes the sentence "only a person can ...".
     pub fn human(&self, act: &str) -> Result<Human<'_>> {
-        match self.actor.kind {
-            ActorKind::Human => Ok(Human(self)),
-            ActorKind::Agent => Err(Error::forbidden(format!("only a person can {act}, and the caller is the agent `{}`", self.actor.name))
-                .hint("ask a person to run this in their own terminal; an agent can suggest an answer with `atodds tensions propose`")),
-        }
+        require_person(&self.actor, act).map(|()| Human(self))
     }
 
     pub fn owner(&self, act: &str) -> Result<Owner<'_>> {
@@ -128,7 +142,7 @@ impl Session<'_> {
         }
     }
 
-    pub(crate) fn require_writer(&self) -> Result<()> {
+    pub fn require_writer(&self) -> Result<()> {
         match self.actor.role {
             Role::Reader => Err(Error::forbidden(format!(
                 "`{}` is a reader, and cannot write",
@@ -139,8 +153,15 @@ impl Session<'_> {
         }
     }
 
-    pub(crate) fn begin(&self, access: Access) -> Result<Box<dyn Tx + '_>> {
-        self.engine.store.begin(&self.project, access)
+    pub(crate) fn begin(&self, access: Access) -> Result<Tx<'_>> {
+        let tx = self.engine.store.begin(&self.project, access)?;
+        // A write that was waiting must not bring back a project that was deleted meanwhile.
+        if let (Access::Write { .. }, Some(token)) = (access, &self.token)
+            && tx.token(&token.id)?.is_none_or(|token| token.revoked)
+        {
+            return Err(Error::unauthenticated("the token has just been revoked"));
+        }
+        Ok(tx)
     }
 
     pub(crate) fn write_access(&self) -> Access<'_> {
@@ -148,9 +169,20 @@ impl Session<'_> {
     }
 
     /// Appends an event in the caller's name, and returns its number.
-    pub(crate) fn log(&self, tx: &dyn Tx, kind: EventKind, about: About) -> Result<u32> {
+    pub(crate) fn log(&self, tx: &Tx, kind: EventKind, about: About) -> Result<u32> {
         let seq = tx.next_id(|counters| &mut counters.events)?;
         tx.add_event(&Event { seq, at: self.engine.now(), by: self.actor.by(), kind, about })?;
         Ok(seq)
     }
+}
+
+/// The refusal alone, which grants nothing. `act` completes the sentence "only a person can ...".
+pub fn require_person(actor: &Actor, act: &str) -> Result<()> {
+    if actor.kind == ActorKind::Human {
+        return Ok(());
+    }
+    let hint = "ask a person to run this in their own terminal; an agent can suggest an answer with `atodds tensions propose`";
+    let name = &actor.name;
+    Err(Error::forbidden(format!("only a person can {act}, and the caller is the agent `{name}`"))
+        .hint(hint))
 }

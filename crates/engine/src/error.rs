@@ -11,6 +11,9 @@ named_enum!(
         Forbidden = "forbidden",
         WrongState = "wrong_state",
         Storage = "storage",
+        Unavailable = "unavailable",
+        Busy = "busy",
+        TooLarge = "too_large",
     }
 );
 
@@ -25,7 +28,7 @@ pub struct Error {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    fn new(code: Code, message: impl ToString) -> Self {
+    pub fn new(code: Code, message: impl ToString) -> Self {
         Self { code, message: message.to_string(), hint: None }
     }
 
@@ -51,6 +54,11 @@ impl Error {
 
     pub fn storage(message: impl ToString) -> Self {
         Self::new(Code::Storage, message)
+    }
+
+    /// The same request may succeed later.
+    pub fn unavailable(message: impl ToString) -> Self {
+        Self::new(Code::Unavailable, message)
     }
 
     #[must_use]

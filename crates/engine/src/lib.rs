@@ -2,28 +2,35 @@
 //!
 //! Internal to atodds: nothing here is a stable interface.
 
-mod admin;
+mod actors;
 mod auth;
 mod change;
 pub mod detect;
 mod error;
+mod idempotency;
 pub mod import;
+mod projects;
 mod read;
 mod store;
+mod tokens;
 mod transfer;
 pub mod views;
+pub mod webhooks;
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
-pub use admin::{IssuedToken, TokenInfo};
 use atodds_core::records::Timestamp;
-pub use auth::{Credential, Human, Owner, Session};
+pub use auth::{Credential, Human, Owner, Session, require_person};
 pub use change::{ImportedFile, Report, Ruling, Side};
 use detect::Detector;
 pub use error::{Code, Error, Result};
-pub use read::{ContextQuery, LogQuery};
-use store::{Store, sqlite::Sqlite};
+pub use projects::{Project, ProjectPage};
+pub use read::{ClaimQuery, ContextQuery, LogQuery, TensionQuery};
+pub use store::Location;
+use store::Store;
+pub use tokens::{IssuedToken, Purpose, TokenInfo, TokenPage, TokenTerms, UserTokens};
 pub use transfer::Transferred;
+pub use webhooks::Webhook;
 
 pub const DEFAULT_PROJECT: &str = "default";
 
@@ -31,24 +38,15 @@ type Clock = Box<dyn Fn() -> Timestamp + Send + Sync>;
 
 /// A store and the detector that guards it. All access goes through a [`Session`].
 pub struct Engine {
-    store: Box<dyn Store>,
+    store: Store,
     detector: Arc<Detector>,
     clock: Clock,
 }
 
 impl Engine {
-    /// Creates the file if it is missing, and migrates it if it is old.
-    pub fn open(path: &Path, detector: Arc<Detector>) -> Result<Self> {
-        Ok(Self::over(Sqlite::open(path)?, detector))
-    }
-
-    /// An empty store that is gone when it is dropped.
-    pub fn in_memory(detector: Arc<Detector>) -> Result<Self> {
-        Ok(Self::over(Sqlite::in_memory()?, detector))
-    }
-
-    fn over(store: impl Store + 'static, detector: Arc<Detector>) -> Self {
-        Self { store: Box::new(store), detector, clock: Box::new(Timestamp::now) }
+    /// Creates the store if it is missing, and migrates it if it is old.
+    pub fn open(location: &Location, detector: Arc<Detector>) -> Result<Self> {
+        Ok(Self { store: Store::open(location)?, detector, clock: Box::new(Timestamp::now) })
     }
 
     #[must_use]

@@ -9,10 +9,11 @@ use atodds_core::{
     limits,
     records::{About, Actor, Claim, ClaimId, Event, EventKind, Settings, Suspect, Tension},
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Owner, Result, Session,
+    Code, Error, Owner, Result, Session,
     read::inconsistencies,
     store::{ADMIN_LOG, Access, Counters, EventFilter, Tx},
 };
@@ -48,7 +49,7 @@ enum Line {
 }
 
 /// How much was exported or restored.
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Transferred {
     pub claims: usize,
     pub tensions: usize,
@@ -71,7 +72,7 @@ impl Transferred {
 impl Session<'_> {
     /// The same project always gives the same bytes.
     pub fn export(&self, out: &mut dyn Write) -> Result<std::io::Result<Transferred>> {
-        let lines = lines_of(&*self.begin(Access::Read)?)?;
+        let lines = lines_of(&self.begin(Access::Read)?)?;
         let mut counted = Transferred::NOTHING;
         lines.iter().for_each(|line| counted.count(line));
         let end = Line::End { lines: lines.len() };
@@ -91,7 +92,7 @@ impl Session<'_> {
     }
 }
 
-fn lines_of(tx: &dyn Tx) -> Result<Vec<Line>> {
+fn lines_of(tx: &Tx) -> Result<Vec<Line>> {
     let events = tx.events(&EventFilter::default())?;
     // Actors belong to the whole store, so only those who acted here go along.
     let mut actors = tx.actors()?;
@@ -108,16 +109,17 @@ fn lines_of(tx: &dyn Tx) -> Result<Vec<Line>> {
     lines.extend(actors.iter().cloned().map(Line::Actor));
     lines.extend(tx.claims(None)?.into_iter().map(|claim| Line::Claim(claim.into())));
     lines.extend(tx.tensions(None)?.into_iter().map(|tension| Line::Tension(tension.into())));
-    lines.extend(tx.suspects()?.into_iter().map(Line::Suspect));
+    lines.extend(tx.suspects(0, usize::MAX)?.into_iter().map(Line::Suspect));
     lines.extend(events.into_iter().map(Line::Event));
     for Actor { name, .. } in actors {
         lines.extend(
-            tx.inbox(&name)?
+            tx.inbox(&name, None, usize::MAX)?
                 .iter()
+                .rev()
                 .map(|event| Line::Notice { actor: name.clone(), event: event.seq }),
         );
     }
-    lines.extend(tx.unchecked()?.into_iter().map(Line::Unchecked));
+    lines.extend(tx.unchecked(usize::MAX)?.into_iter().map(Line::Unchecked));
     Ok(lines)
 }
 
@@ -126,6 +128,16 @@ impl Owner<'_> {
     pub fn restore(&self, input: &mut dyn BufRead) -> Result<Transferred> {
         self.require_whole_store()?;
         let tx = self.begin(self.write_access())?;
+        let counted = self.once(&tx, || self.load_all(&tx, input))?;
+        tx.commit()?;
+
+        let tx = self.engine.store.begin(ADMIN_LOG, self.write_access())?;
+        self.log(&tx, EventKind::ProjectRestored, About::default().detail(&self.project))?;
+        tx.commit()?;
+        Ok(counted)
+    }
+
+    fn load_all(&self, tx: &Tx, input: &mut dyn BufRead) -> Result<Transferred> {
         if tx.counters()? != Counters::default() {
             return Err(Error::wrong_state(format!("the project {} is not empty", self.project))
                 .hint("restore into a new project with --project, or into a new store with --db"));
@@ -154,7 +166,14 @@ impl Owner<'_> {
                 }
                 line => {
                     counted.count(&line);
-                    load(&*tx, line).map_err(at_line)?;
+                    // What the database refuses here is the export's fault.
+                    let blamed = |error: Error| match error.message.starts_with("the store refused")
+                    {
+                        true => at_line(Error::invalid(error.message)),
+                        false if error.code == Code::InvalidInput => at_line(error),
+                        false => error,
+                    };
+                    load(tx, line).map_err(blamed)?;
                     loaded += 1;
                 }
             }
@@ -167,15 +186,10 @@ impl Owner<'_> {
                 .hint("restore one export at a time"));
             }
         }
-        if let Some(fault) = inconsistencies(&*tx)?.first() {
+        if let Some(fault) = inconsistencies(tx)?.first() {
             return Err(Error::invalid(format!("the export is inconsistent: {fault}"))
                 .hint("nothing was restored; make the export again"));
         }
-        tx.commit()?;
-
-        let tx = self.engine.store.begin(ADMIN_LOG, self.write_access())?;
-        self.log(&*tx, EventKind::ProjectRestored, About::default().detail(&self.project))?;
-        tx.commit()?;
         Ok(counted)
     }
 }
@@ -203,7 +217,7 @@ fn check_header(line: &str) -> Result<()> {
     }
 }
 
-fn load(tx: &dyn Tx, line: Line) -> Result<()> {
+fn load(tx: &Tx, line: Line) -> Result<()> {
     match line {
         Line::Settings(settings) => tx.save_settings(&settings),
         Line::LastIds(counters) => tx.save_counters(counters),
@@ -215,7 +229,6 @@ fn load(tx: &dyn Tx, line: Line) -> Result<()> {
             ))),
             None => {
                 limits::check_name("name", &actor.name)?;
-
                 tx.add_actor(&actor, false)
             }
         },
@@ -228,7 +241,7 @@ fn load(tx: &dyn Tx, line: Line) -> Result<()> {
             tx.add_claim(&claim)
         }
         Line::Tension(tension) => tx.save_tension(&tension),
-        Line::Suspect(suspect) => tx.add_suspect(&suspect).map(drop),
+        Line::Suspect(suspect) => tx.save_suspect(&suspect),
         Line::Event(event) => tx.add_event(&event),
         Line::Notice { actor, event } => tx.notify(&actor, event),
         Line::Unchecked(claim) => tx.set_unchecked(tx.claim(claim)?.id, true),

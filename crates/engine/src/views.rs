@@ -5,21 +5,23 @@ use atodds_core::{
     question::{self, Choice},
     recommendation::{Recommendation, recommend},
     records::{
-        Check, Claim, ClaimId, Evidence, Resolution, Settings, Suspect, Tension, TensionId, Tier,
-        Timestamp,
+        By, Check, Claim, ClaimId, Evidence, Resolution, Settings, Suspect, Tension, TensionId,
+        Tier, Time, Timestamp,
     },
     text::quoted,
 };
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 pub use crate::read::{
-    Challenge, ContextReply, Hit, LogPage, Notice, Recalled, Settled, Status, Story, SuspectPage,
-    TensionPage,
+    Challenge, ClaimPage, ContextReply, Hit, Inbox, LogPage, Notice, Recalled, Settled, Stats,
+    Status, Story, SuspectPage, TensionPage,
 };
 use crate::{Result, detect::SkippedCheck, store::Tx};
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "Claim")]
 pub struct ClaimView {
     #[serde(flatten)]
     pub record: Claim,
@@ -27,8 +29,9 @@ pub struct ClaimView {
     pub tier: Tier,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "Tension")]
 pub struct TensionView {
     #[serde(flatten)]
     pub record: Tension,
@@ -41,14 +44,19 @@ pub struct TensionView {
     pub earlier_ruling: Option<Resolution>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "Suspect")]
 pub struct SuspectView {
     pub claim_a: ClaimView,
     pub claim_b: ClaimView,
     pub score: f64,
     pub evidence: Evidence,
+    #[schemars(with = "Time")]
     pub detected_at: Timestamp,
+    /// An agent that has read the pair and found no conflict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cleared_by: Option<By>,
 }
 
 named_enum!(WriteOutcome {
@@ -59,7 +67,7 @@ named_enum!(WriteOutcome {
     Rejected = "rejected",
 });
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Receipt {
     pub outcome: WriteOutcome,
     /// None when rejected.
@@ -71,21 +79,21 @@ pub struct Receipt {
 }
 
 /// One line of an import's answer.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum FileImport {
     Row {
-        #[serde(skip)]
+        /// File and line.
         place: String,
         /// An earlier import had the same line.
-        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         unchanged: bool,
         #[serde(flatten)]
         receipt: Receipt,
     },
     /// A claim whose line has left its file: `retired`, `superseded` or, by an agent, `proposed`.
     Lost {
-        outcome: &'static str,
+        outcome: String,
         claim: ClaimView,
         reason: String,
         #[serde(flatten)]
@@ -94,6 +102,13 @@ pub enum FileImport {
 }
 
 impl FileImport {
+    pub fn into_receipt(self) -> Option<Receipt> {
+        match self {
+            Self::Row { receipt, .. } => Some(receipt),
+            Self::Lost { .. } => None,
+        }
+    }
+
     pub fn effects(&self) -> &Effects {
         match self {
             Self::Row { receipt, .. } => &receipt.effects,
@@ -103,7 +118,7 @@ impl FileImport {
 }
 
 /// Everything that an act changed, and every check that could not run.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Effects {
     pub tensions: Vec<TensionView>,
@@ -112,7 +127,16 @@ pub struct Effects {
     pub skipped_checks: Vec<SkippedCheck>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+impl Effects {
+    pub(crate) fn add(&mut self, more: Self) {
+        self.tensions.extend(more.tensions);
+        self.suspects.extend(more.suspects);
+        self.changed.extend(more.changed);
+        crate::detect::add_skipped(&mut self.skipped_checks, more.skipped_checks);
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SuspectNote {
     /// The existing claim that may conflict.
     pub claim: ClaimView,
@@ -121,7 +145,7 @@ pub struct SuspectNote {
     pub score: f64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Changed {
     pub id: String,
     pub from: String,
@@ -129,7 +153,8 @@ pub struct Changed {
 }
 
 /// The thing acted on, as it now stands, and the act's other effects.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "{T}Done")]
 pub struct Done<T> {
     #[serde(flatten)]
     pub subject: T,
@@ -137,7 +162,7 @@ pub struct Done<T> {
     pub effects: Effects,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Reported {
     Tension(Box<TensionView>),
@@ -147,12 +172,12 @@ pub enum Reported {
     },
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Deleted {
     pub deleted: TensionId,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Purged {
     /// The named claim, and every other that had the same text.
@@ -161,20 +186,20 @@ pub struct Purged {
     pub still_quoted_by: Vec<ClaimId>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Rechecked {
     pub rechecked: usize,
     pub remaining: usize,
 }
 
 pub(crate) struct Viewer<'a> {
-    pub tx: &'a dyn Tx,
+    pub tx: &'a Tx<'a>,
     pub now: Timestamp,
     pub settings: Settings,
 }
 
 impl<'a> Viewer<'a> {
-    pub fn new(tx: &'a dyn Tx, now: Timestamp) -> Result<Self> {
+    pub fn new(tx: &'a Tx<'a>, now: Timestamp) -> Result<Self> {
         Ok(Self { tx, now, settings: tx.settings()? })
     }
 
@@ -188,6 +213,12 @@ impl<'a> Viewer<'a> {
 
     pub fn claim_by_id(&self, id: ClaimId) -> Result<ClaimView> {
         Ok(self.claim(self.tx.claim(id)?))
+    }
+
+    /// In the order of `ids`.
+    pub fn claims(&self, ids: &[ClaimId]) -> Result<Vec<ClaimView>> {
+        let mut claims = self.tx.claims_by_id(ids)?;
+        Ok(ids.iter().filter_map(|id| claims.remove(id)).map(|claim| self.claim(claim)).collect())
     }
 
     pub fn tension(&self, record: Tension) -> Result<TensionView> {
@@ -220,6 +251,7 @@ impl<'a> Viewer<'a> {
             score: suspect.evidence.score,
             evidence: suspect.evidence,
             detected_at: suspect.detected_at,
+            cleared_by: suspect.cleared_by,
         })
     }
 }

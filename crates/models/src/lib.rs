@@ -2,6 +2,7 @@
 //!
 //! Internal to atodds: nothing here is a stable interface.
 
+mod background;
 mod catalog;
 mod download;
 mod embedder;
@@ -16,9 +17,11 @@ mod second_opinion;
 
 use std::path::{Path, PathBuf};
 
+pub use background::InBackground;
 pub use catalog::{Model, Profile};
 pub use embedder::{Embed, Embedder};
 pub use files::{FileState, ModelFiles, NoProgress, Progress, Verify};
+pub use http::config as http_config;
 pub use judge::{Judge, JudgePairs, Precision};
 pub use memo::{Memo, Memoised};
 pub use second_opinion::{Answer, SecondOpinion};

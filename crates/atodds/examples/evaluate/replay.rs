@@ -67,7 +67,10 @@ pub fn stores(detector: &Arc<Detector>, stores: &[Store]) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for store in stores {
         let folder = tempfile::tempdir()?;
-        let engine = Engine::open(&folder.path().join("store.db"), detector.clone())?;
+        let engine = Engine::open(
+            &atodds_engine::Location::File(folder.path().join("store.db")),
+            detector.clone(),
+        )?;
         engine.found("evaluator")?;
         let session = engine.session(&Credential::LocalPerson, None)?;
         let mut ids = HashMap::new();

@@ -1,14 +1,11 @@
 //! `init`, `actor`, `token` and `settings`.
 
-use atodds_core::{
-    limits,
-    records::Actor,
-    text::{excerpt, one_line},
-};
-use atodds_engine::{Credential, Error, IssuedToken, TokenInfo};
+use atodds_core::{limits, records::Actor, text::one_line};
+use atodds_engine::{Credential, IssuedToken, Purpose, TokenInfo, TokenTerms};
 use serde_json::{Value, json};
 
 use crate::{
+    api::{AddActor, ChangeSetting, CreateToken, GetSettings, ListActors, ListTokens, RevokeToken},
     app::{App, IfMissing},
     args::{ActorAction, TokenAction},
     config,
@@ -21,18 +18,18 @@ use crate::{
 
 pub fn init(app: &App, name: Option<String>) -> Result<()> {
     name.as_deref().map(|name| limits::check_name("name", name)).transpose()?;
-    let engine = app.open_file()?;
+    let engine = app.open_store()?;
     let owner = engine.found(&name.unwrap_or_else(config::login_name))?;
     let issued = match (&owner, app.config.agent_marker) {
         (Some(owner), None) => Some(
             engine
                 .session(&Credential::LocalPerson, None)?
                 .owner("make a token")?
-                .create_token(&owner.name, false)?,
+                .create_token(&owner.name, TokenTerms::default())?,
         ),
         _ => None,
     };
-    let store = app.config.store.display().to_string();
+    let store = app.config.store.to_string();
     let reply = json!({ "store": store, "created": owner.is_some(), "actor": owner, "token": issued.as_ref().map(|it| &it.token) });
     app.out.show(&reply, || match (&issued, app.config.agent_marker.filter(|_| owner.is_some())) {
         (Some(issued), _) => format!("Made a store at {}.\n{}", one_line(&store), token_text(issued)),
@@ -49,8 +46,10 @@ fn token_text(issued: &IssuedToken) -> String {
         .project
         .as_ref()
         .map_or_else(|| "every project".into(), |project| format!("the project {project}"));
+    let end: String =
+        issued.expires_at.iter().map(|end| format!(" until {}", render::time(*end))).collect();
     format!(
-        "The token of {}, for {reach}. It is shown only this once:\n\n  {}\n\nPass it in ATODDS_TOKEN.",
+        "The token of {}, for {reach}{end}. It is shown only this once:\n\n  {}\n\nPass it in ATODDS_TOKEN.",
         actor_text(&issued.actor),
         paint(STRONG, &issued.token)
     )
@@ -66,82 +65,71 @@ fn actor_text(actor: &Actor) -> String {
 }
 
 pub fn actor(app: &App, action: ActorAction) -> Result<()> {
-    app.with_session(IfMissing::Fail, |session| match action {
-        ActorAction::Add { name, kind, role, operator } => {
-            let issued = session
-                .owner("add an actor")?
-                .add_actor(Actor { name, kind, role, operator }, app.config.project.is_some())?;
+    app.with_backend(IfMissing::Fail, |backend| match action {
+        ActorAction::Add { name, kind, role, operator, expires_in } => {
+            let project = app.config.project.clone();
+            let issued = backend.call(AddActor {
+                name,
+                kind,
+                role: Some(role),
+                operator,
+                project,
+                expires_in,
+            })?;
             app.out.show(&issued, || token_text(&issued))
         }
         ActorAction::List => {
-            let actors = session.actors()?;
-            app.out.show(&json!({ "actors": actors }), || {
-                actors.iter().map(|actor| actor_text(actor) + "\n").collect()
-            })
+            let all = backend.call(ListActors {})?;
+            app.out.show(&all, || all.actors.iter().map(|actor| actor_text(actor) + "\n").collect())
         }
     })
 }
 
+fn token_line(token: &TokenInfo) -> String {
+    let project = token.project.as_deref().unwrap_or("every project");
+    let notes = [
+        (token.purpose != Purpose::Api).then(|| format!("  for a {}", token.purpose)),
+        token.expires_at.map(|end| format!("  until {}", render::time(end))),
+        token.revoked.then(|| "  revoked".to_owned()),
+    ];
+    let (made, notes) =
+        (render::time(token.created_at), String::from_iter(notes.into_iter().flatten()));
+    format!("{}  {}  {project}  made {made}{notes}\n", token.id, token.actor)
+}
+
 pub fn token(app: &App, action: TokenAction) -> Result<()> {
-    let line = |token: &TokenInfo| {
-        let (project, state) = (
-            token.project.as_deref().unwrap_or("every project"),
-            if token.revoked { "  revoked" } else { "" },
-        );
-        format!(
-            "{}  {}  {project}  made {}{state}\n",
-            token.id,
-            token.actor,
-            render::time(token.created_at)
-        )
-    };
-    app.with_session(IfMissing::Fail, |session| {
-        let owner = session.owner("manage tokens")?;
-        match action {
-            TokenAction::Create { actor } => {
-                let issued = owner.create_token(
-                    actor.as_deref().unwrap_or(&session.actor().name),
-                    app.config.project.is_some(),
-                )?;
-                app.out.show(&issued, || token_text(&issued))
-            }
-            TokenAction::List => {
-                let tokens = owner.tokens()?;
-                app.out.show(&json!({ "tokens": tokens }), || tokens.iter().map(line).collect())
-            }
-            TokenAction::Revoke { id } => {
-                let token = owner.revoke_token(&id)?;
-                app.out.show(&token, || line(&token))
-            }
+    app.with_backend(IfMissing::Fail, |backend| match action {
+        TokenAction::Create { actor, expires_in } => {
+            let issued = backend.call(CreateToken {
+                actor,
+                project: app.config.project.clone(),
+                expires_in,
+            })?;
+            app.out.show(&issued, || token_text(&issued))
+        }
+        TokenAction::List(page) => {
+            let page = backend.call(ListTokens { limit: Some(page.limit), cursor: page.cursor })?;
+            app.out.show(&page, || {
+                page.tokens.iter().map(token_line).collect::<String>()
+                    + &render::more(page.next_cursor.as_deref())
+            })
+        }
+        TokenAction::Revoke { id } => {
+            let token = backend.call(RevokeToken { id })?;
+            app.out.show(&token, || token_line(&token))
         }
     })
 }
 
 pub fn settings(app: &App, change: Option<(String, String)>) -> Result<()> {
-    let settings = match change {
-        None => app.with_session(IfMissing::Empty, |session| Ok(session.settings()?)),
-        Some((name, value)) => {
-            let number = || {
-                value.parse().map_err(|_| {
-                    Error::invalid(format!(
-                        "{} is neither a whole number nor `never`",
-                        excerpt(&value)
-                    ))
-                })
-            };
-            let value = (value != "never").then(number).transpose()?;
-            app.with_session(IfMissing::Fail, |session| {
-                Ok(session.owner("change a setting")?.change_setting(&name, value)?)
-            })
-        }
-    }?;
+    let settings =
+        match change.map(|(name, value)| ChangeSetting::typed(name, &value)).transpose()? {
+            None => app.with_backend(IfMissing::Empty, |backend| Ok(backend.call(GetSettings {})?)),
+            Some(change) => app.with_backend(IfMissing::Fail, |backend| Ok(backend.call(change)?)),
+        }?;
     app.out.show(&settings, || {
-        let line = |(name, value): (&String, &Value)| {
-            format!(
-                "{name:<20} {}\n",
-                value.as_u64().map_or_else(|| "never".into(), |it| it.to_string())
-            )
-        };
+        let line =
+            |(name, value): (&String, &Value)| format!("{name:<20} {}\n", render::setting(value));
         json!(settings).as_object().into_iter().flatten().map(line).collect()
     })
 }

@@ -1,15 +1,14 @@
 //! Shows a ruling with what it means for the files that its sides came from, and edits them.
 
 use atodds_core::text::one_line;
-use atodds_engine::{
-    Session,
-    views::{Done, TensionView},
-};
+use atodds_engine::views::{Done, TensionView};
 use atodds_scan::edit::{Edit, Edits};
 use serde::Serialize;
 
 use crate::{
+    api::GetClaim,
     app::App,
+    backend::Backend,
     output::{self, Result},
     render::style::{ALARM, GOOD, faint, paint},
 };
@@ -24,14 +23,15 @@ struct Ruled<'a> {
 
 pub fn show(
     app: &App,
-    session: &Session,
+    backend: Backend,
     done: &Done<TensionView>,
     ruling: &str,
     apply: bool,
 ) -> Result<()> {
     let tension = &done.subject;
     let merged = tension.record.resolution.as_ref().and_then(|it| it.merged_claim);
-    let merged = merged.map(|id| session.claim(id)).transpose()?.map(|claim| claim.record.text);
+    let merged =
+        merged.map(|id| backend.call(GetClaim { id })).transpose()?.map(|claim| claim.record.text);
     let planned = Edits::plan(&app.config.root, tension, merged.as_deref());
     let applied = if apply { planned.apply(&app.config.root) } else { Ok(()) };
     super::note_skipped(app, &done.effects.skipped_checks);

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::models;
 use crate::{
+    api::{GetCaller, GetStatus, ListFaults},
     app::{App, IfMissing},
     output::{Failure, Result},
     render::{
@@ -31,9 +32,10 @@ struct Finding {
 pub fn run(app: &App) -> Result<bool> {
     let mut findings = Vec::new();
     let mut found = |check, health, detail| findings.push(Finding { check, health, detail });
-    let store = app.config.store.display();
-    let examined = app.with_session(IfMissing::Fail, |session| {
-        let actor = session.actor();
+    let store = app.config.place();
+    let examined = app.with_backend(IfMissing::Fail, |backend| {
+        let caller = backend.call(GetCaller {})?;
+        let actor = &caller.actor;
         found(
             "caller",
             Health::Ok,
@@ -45,12 +47,14 @@ pub fn run(app: &App) -> Result<bool> {
                 app.config.credential_source()
             ),
         );
-        let faults = session.faults()?;
+        let faults = backend.call(ListFaults {})?.faults;
         if faults.is_empty() {
-            found("store", Health::Ok, format!("{store} is sound; project {}", session.project()));
+            found("store", Health::Ok, format!("{store} is sound; project {}", caller.project));
         }
         faults.into_iter().for_each(|fault| found("store", Health::Fault, fault));
-        if let waiting @ 1.. = session.status(1)?.counts.unchecked {
+        if let waiting @ 1.. =
+            backend.call(GetStatus { limit: Some(1), ..GetStatus::default() })?.counts.unchecked
+        {
             found(
                 "claims",
                 Health::Warning,
@@ -63,7 +67,7 @@ pub fn run(app: &App) -> Result<bool> {
         Ok(())
     });
     if let Err(Failure::Error(error)) = examined {
-        let health = if app.has_store() { Health::Fault } else { Health::Warning };
+        let health = if app.has_backend() { Health::Fault } else { Health::Warning };
         found(
             "store",
             health,
@@ -71,8 +75,10 @@ pub fn run(app: &App) -> Result<bool> {
         );
     }
 
-    let listed = models::listed(app, Verify::Afresh);
-    if listed.is_empty() {
+    // A server checks claims with its own models.
+    let is_local = app.config.server.is_none();
+    let listed = if is_local { models::listed(app, Verify::Afresh) } else { Vec::new() };
+    if listed.is_empty() && is_local {
         found("models", Health::Warning, models::degradation(&listed).unwrap_or_default());
     }
     for model in listed {

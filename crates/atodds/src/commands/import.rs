@@ -14,6 +14,7 @@ use super::{
     write::{CATCH_UP_PER_WRITE, catch_up, rows_of},
 };
 use crate::{
+    api::{Import, ImportFile, ImportRow, ListImports},
     app::{App, IfMissing},
     input::{self, STDIN_NAME},
     output::{self, Result},
@@ -38,12 +39,12 @@ pub fn run(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) 
         rows.extend(rows_of(parsed?));
     }
     let (documents, folders) = read_instructions(app, &instructions)?;
-    let done = app.with_session(IfMissing::Create, |session| {
-        catch_up(session, CATCH_UP_PER_WRITE)?;
-        let by_person = session.actor().by().is_human();
+    let done = app.with_backend(IfMissing::Create, |backend| {
+        catch_up(backend, CATCH_UP_PER_WRITE)?;
+        let by_person = backend.is_person()?;
         // What was imported from these folders before is followed, even if no host loads it now.
-        let root = Target::folder(&app.config.root).root;
-        let mut earlier = session.imported_paths()?;
+        let root = &app.config.root;
+        let mut earlier = backend.call(ListImports {})?.paths;
         earlier.retain(|path| {
             folders.iter().any(|folder| root.join(path).starts_with(folder))
                 && documents.iter().all(|document| document.path != *path)
@@ -63,7 +64,17 @@ pub fn run(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) 
             let excess = place.chars().count().saturating_sub(limits::LINE_CHARS);
             draft.source.get_or_insert_with(|| place.chars().skip(excess).collect());
         }
-        Ok(session.import_files(&rows, &files, confirm)?)
+        let files = files
+            .into_iter()
+            .map(|it| ImportFile { path: it.path, rows: ImportRow::all(it.rows) })
+            .collect();
+        Ok(backend
+            .call(Import {
+                rows: Some(ImportRow::all(rows)),
+                files: Some(files),
+                confirm: Some(confirm),
+            })?
+            .results)
     })?;
     note_skipped(app, done.iter().flat_map(|line| &line.effects().skipped_checks));
     if app.out.json {
@@ -74,12 +85,12 @@ pub fn run(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) 
 
 /// The documents, with paths from the project's root, and the folders that were searched.
 fn read_instructions(app: &App, paths: &[PathBuf]) -> Result<(Vec<Document>, Vec<PathBuf>)> {
-    let root = Target::folder(&app.config.root).root;
+    let root = &app.config.root;
     let (mut documents, mut folders) = (Vec::<Document>::new(), Vec::new());
     for path in paths {
         let mut target = Target::of(std::slice::from_ref(path), &app.config.here)?;
-        if target.root.starts_with(&root) {
-            target.root.clone_from(&root);
+        if target.root.starts_with(root) {
+            target.root.clone_from(root);
         }
         let found = discover(&target);
         if !path.is_dir() && found.documents.iter().all(|document| !document.named) {
@@ -92,7 +103,7 @@ fn read_instructions(app: &App, paths: &[PathBuf]) -> Result<(Vec<Document>, Vec
         // Skills and commands are procedures, not standing claims, unless they are asked for.
         let stands = |it: &Document| it.is_markdown() && (it.named || it.loading().task.is_none());
         for mut document in found.documents.into_iter().filter(stands) {
-            document.path = shown(&root, &target.root.join(&document.path));
+            document.path = shown(root, &target.root.join(&document.path));
             if documents.iter().all(|other| other.path != document.path) {
                 documents.push(document);
             }

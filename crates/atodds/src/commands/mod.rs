@@ -5,9 +5,12 @@ mod apply;
 mod claims;
 mod doctor;
 mod import;
+mod login;
 mod models;
+mod projects;
 mod read;
 mod scan;
+mod serve;
 mod tensions;
 mod transfer;
 mod walk;
@@ -15,10 +18,10 @@ mod write;
 
 use std::process::ExitCode;
 
-use atodds_engine::{ContextQuery, LogQuery};
 use clap::CommandFactory;
 
 use crate::{
+    api::{GetContext, ListEvents, Recall},
     app::App,
     args::{Cli, Command, ModelAction, TensionAction},
     output::{self, Result},
@@ -39,29 +42,36 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Remember(args) => write::remember(app, args),
         Command::Compare(args) => write::compare(app, args),
         Command::Import { files, format, confirm } => import::run(app, &files, format, confirm),
-        Command::Context { task, budget, path, host } => {
-            let (task, path) = (task.as_deref(), path.as_deref());
-            read::context(app, ContextQuery { task, budget, path, already_loaded: &[] }, host)
-        }
+        Command::Context { task, budget, path, host } => read::context(
+            app,
+            GetContext { task, budget: Some(budget), path, ..GetContext::default() },
+            host,
+        ),
         Command::Recall { query, limit, cursor } => {
-            read::recall(app, &query, limit, cursor.as_deref())
+            read::recall(app, Recall { query, limit: Some(limit), cursor })
         }
         Command::Why { id } => read::why(app, &id),
-        Command::Log { page, admin } => {
-            read::log(app, LogQuery { limit: page.limit, cursor: page.cursor.as_deref(), admin })
-        }
+        Command::Log { page, admin } => read::log(
+            app,
+            ListEvents { limit: Some(page.limit), cursor: page.cursor, admin: Some(admin) },
+        ),
         Command::Tensions { action, list } => {
             tensions::run(app, action.unwrap_or(TensionAction::List(list)))
         }
         Command::Resolve(args) => tensions::resolve(app, args),
-        Command::Confirm { ids } => claims::confirm(app, &ids),
-        Command::Retire { id, reason } => claims::retire(app, id, reason.as_deref()),
-        Command::Purge { id, reason, yes } => claims::purge(app, id, reason.as_deref(), yes),
+        Command::Confirm { ids } => claims::confirm(app, ids),
+        Command::Retire { id, reason } => claims::retire(app, id, reason),
+        Command::Purge { id, reason, yes } => claims::purge(app, id, reason, yes),
         Command::Export { file } => transfer::export(app, file.as_deref()),
         Command::Restore { file } => transfer::restore(app, file.as_deref()),
         Command::Init { name } => admin::init(app, name),
         Command::Actor(action) => admin::actor(app, action),
         Command::Token(action) => admin::token(app, action),
+        Command::Project(action) => projects::project(app, action),
+        Command::Webhook(action) => projects::webhook(app, action),
+        Command::Serve(args) => serve::run(app, &args),
+        Command::Login { url } => login::login(app, url.as_deref()),
+        Command::Logout { url } => login::logout(app, url.as_deref()),
         Command::Settings { name, value } => admin::settings(app, name.zip(value)),
         Command::Models { action: None } => models::list(app),
         Command::Models { action: Some(ModelAction::Pull) } => models::pull(app),

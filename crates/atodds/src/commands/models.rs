@@ -90,8 +90,8 @@ pub fn pull(app: &App) -> Result<()> {
         Error::not_found(missing.reason.split("; `atodds models pull`").next().unwrap_or_default())
             .hint("allow downloads, set HF_ENDPOINT to a mirror, or put the files in ATODDS_MODEL_DIR")
     })?;
-    if app.has_store() {
-        app.with_session(IfMissing::Fail, |session| super::write::catch_up(session, usize::MAX))?;
+    if app.has_backend() {
+        app.with_backend(IfMissing::Fail, |backend| super::write::catch_up(backend, None))?;
     }
     list(app)
 }

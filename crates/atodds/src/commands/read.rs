@@ -1,33 +1,32 @@
 //! `context`, `recall`, `status`, `why` and `log`.
 
 use atodds_core::text::excerpt;
-use atodds_engine::{ContextQuery, Error, LogQuery, views::Status};
+use atodds_engine::{Error, views::Status};
 use atodds_models::Verify;
 use atodds_scan::{Host, store};
 use serde::Serialize;
 
 use super::{models, note_skipped};
 use crate::{
+    api::{ExplainClaim, ExplainTension, GetContext, GetStatus, ListEvents, ReadInbox, Recall},
     app::{App, IfMissing},
     args::Queue,
     output::Result,
     render,
 };
 
-pub fn context(app: &App, query: ContextQuery, host: Option<Host>) -> Result<()> {
-    let loaded =
+pub fn context(app: &App, mut request: GetContext, host: Option<Host>) -> Result<()> {
+    request.already_loaded =
         host.or(app.config.host()).map(|host| store::already_loaded(&app.config.root, host));
-    let query = ContextQuery { already_loaded: &loaded.unwrap_or_default(), ..query };
     // With no store there is nothing to rank, so no model is worth fetching.
-    let query = ContextQuery { task: query.task.filter(|_| app.has_store()), ..query };
-    let reply = app.with_session(IfMissing::Empty, |session| Ok(session.context(query)?))?;
+    request.task.take_if(|_| !app.has_backend());
+    let reply = app.with_backend(IfMissing::Empty, |backend| Ok(backend.call(request)?))?;
     note_skipped(app, &reply.skipped_checks);
     app.out.show(&reply, || reply.context.text.clone())
 }
 
-pub fn recall(app: &App, query: &str, limit: usize, cursor: Option<&str>) -> Result<()> {
-    let recalled =
-        app.with_session(IfMissing::Empty, |session| Ok(session.recall(query, limit, cursor)?))?;
+pub fn recall(app: &App, request: Recall) -> Result<()> {
+    let recalled = app.with_backend(IfMissing::Empty, |backend| Ok(backend.call(request)?))?;
     note_skipped(app, &recalled.skipped_checks);
     app.out.show(&recalled, || render::claim::hits(&recalled))
 }
@@ -40,14 +39,15 @@ pub fn status(app: &App, limit: usize, mark_read: bool, also: &[Queue]) -> Resul
         status: Status,
         models: Vec<models::Listed>,
     }
-    app.with_session(IfMissing::Empty, |session| {
-        let reply =
-            Reply { status: session.status(limit)?, models: models::listed(app, Verify::Size) };
-        app.out.show(&reply, || {
-            render::status::status(&reply.status, models::degradation(&reply.models).as_deref())
-        })?;
-        if mark_read {
-            session.mark_inbox_read()?;
+    app.with_backend(IfMissing::Empty, |backend| {
+        let status = backend.call(GetStatus { limit: Some(limit), ..GetStatus::default() })?;
+        let reply = Reply { status, models: models::listed(app, Verify::Size) };
+        // A server has its own, and its receipts say what they skipped.
+        let degradation =
+            models::degradation(&reply.models).filter(|_| app.config.server.is_none());
+        app.out.show(&reply, || render::status::status(&reply.status, degradation.as_deref()))?;
+        if let Some(newest) = reply.status.inbox.first().filter(|_| mark_read) {
+            backend.call(ReadInbox { through: Some(newest.event.seq) })?;
         }
         let counts = &reply.status.counts;
         let waiting = also.iter().map(|queue| match queue {
@@ -61,10 +61,10 @@ pub fn status(app: &App, limit: usize, mark_read: bool, also: &[Queue]) -> Resul
 }
 
 pub fn why(app: &App, id: &str) -> Result<()> {
-    let story = app.with_session(IfMissing::Fail, |session| {
+    let story = app.with_backend(IfMissing::Fail, |backend| {
         Ok(match (id.parse(), id.parse()) {
-            (Ok(claim), _) => session.why_claim(claim),
-            (_, Ok(tension)) => session.why_tension(tension),
+            (Ok(id), _) => backend.call(ExplainClaim { id }),
+            (_, Ok(id)) => backend.call(ExplainTension { id }),
             _ => Err(Error::invalid(format!("{} is not an id such as c-1 or t-1", excerpt(id)))
                 .hint("find ids with `atodds recall`")),
         }?)
@@ -72,8 +72,8 @@ pub fn why(app: &App, id: &str) -> Result<()> {
     app.out.show(&story, || render::event::story(&story))
 }
 
-pub fn log(app: &App, query: LogQuery) -> Result<()> {
-    let page = app.with_session(IfMissing::Empty, |session| Ok(session.events(query)?))?;
+pub fn log(app: &App, request: ListEvents) -> Result<()> {
+    let page = app.with_backend(IfMissing::Empty, |backend| Ok(backend.call(request)?))?;
     app.out.show(&page, || {
         render::event::events(&page.events) + &render::more(page.next_cursor.as_deref())
     })

@@ -17,6 +17,7 @@ use serde::Serialize;
 
 use super::note_skipped;
 use crate::{
+    api::GetSettled,
     app::{App, IfMissing},
     args::{Scan, ScanFormat},
     output::{self, Result},
@@ -46,8 +47,9 @@ pub fn run(app: &App, args: &Scan) -> Result<bool> {
     let Discovered { mut documents, warnings } = discover(&target);
     let mut earlier =
         args.base.as_ref().map(|base| base::documents_at(base, &target)).transpose()?;
-    let settled =
-        args.against_store.then(|| app.with_session(IfMissing::Fail, |it| Ok(it.settled()?)));
+    let settled = args
+        .against_store
+        .then(|| app.with_backend(IfMissing::Fail, |it| Ok(it.call(GetSettled {})?)));
     let settled = settled.transpose()?;
 
     let memo = Arc::new(match args.no_cache {
@@ -100,7 +102,7 @@ pub fn run(app: &App, args: &Scan) -> Result<bool> {
     let files: Vec<&str> = documents.iter().map(|document| document.path.as_str()).collect();
     let Scanned { findings, suspects, skipped_checks } = &scanned;
     let listed = if args.suspects { &suspects[..] } else { &[] };
-    let prefix = match shown(&Target::folder(&app.config.root).root, &target.root) {
+    let prefix = match shown(&app.config.root, &target.root) {
         inner if inner.is_empty() || std::path::Path::new(&inner).is_absolute() => String::new(),
         inner => inner + "/",
     };

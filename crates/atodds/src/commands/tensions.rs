@@ -2,14 +2,16 @@
 
 use atodds_core::{records::Tension, scope::Scope};
 use atodds_engine::{
-    Error, Report, Ruling, Session, Side,
+    Error, Ruling,
     views::{Done, Effects, Reported, TensionView},
 };
 
 use super::{apply, note_skipped, walk};
 use crate::{
+    api::{self, SideInput},
     app::{App, IfMissing},
     args::{Answer, Resolve, TensionAction},
+    backend::Backend,
     input,
     output::{self, Result},
     render::{self, receipt::effects},
@@ -26,53 +28,59 @@ pub fn run(app: &App, action: TensionAction) -> Result<()> {
         TensionAction::Create { .. } => IfMissing::Create,
         _ => IfMissing::Fail,
     };
-    app.with_session(if_missing, |session| match action {
+    app.with_backend(if_missing, |backend| match action {
         TensionAction::List(list) => {
-            let page = session.tensions(
-                list.status.parse().ok(),
-                list.page.limit,
-                list.page.cursor.as_deref(),
-            )?;
-            app.out.show(&page, || render::tension::list(&page, &list.status))
+            let (status, limit, cursor) =
+                (Some(list.status), Some(list.page.limit), list.page.cursor);
+            let page =
+                backend.call(api::ListTensions { status, limit, cursor, ..Default::default() })?;
+            app.out.show(&page, || render::tension::list(&page, list.status.as_str()))
         }
         TensionAction::Show { id } => {
-            let tension = session.tension(id)?;
+            let tension = backend.call(api::GetTension { id })?;
             app.out.show(&tension, || render::tension::full(&tension))
         }
         TensionAction::Suspects(page) => {
-            let page = session.suspects(page.limit, page.cursor.as_deref())?;
+            let page =
+                backend.call(api::ListSuspects { limit: Some(page.limit), cursor: page.cursor })?;
             app.out.show(&page, || render::tension::suspects(&page))
         }
         TensionAction::Create { a, b, question, impact } => {
-            let sides = [a, b].map(|side| side.parse().map_or(Side::Text(side), Side::Id));
-            create(app, session, &Report { sides, question, impact })
+            let [claim_a, claim_b] = [a, b].map(SideInput::typed);
+            create(
+                app,
+                backend,
+                api::CreateTension { claim_a, claim_b, actionable_question: question, impact },
+            )
         }
-        TensionAction::Propose { id, answer, relayed } => {
-            show_done(app, &session.propose(id, &ruling(answer, None)?, relayed)?)
-        }
+        TensionAction::Propose { id, answer, relayed } => show_done(
+            app,
+            &backend.call(api::ProposeRuling::new(id, ruling(answer, None)?, relayed))?,
+        ),
         TensionAction::Reopen { id, reason } => {
-            show_done(app, &session.human("reopen a tension")?.reopen(id, reason.as_deref())?)
+            show_done(app, &backend.call(api::ReopenTension { id, reason })?)
         }
         TensionAction::Impact { id, impact } => {
-            show_done(app, &session.human("change an impact")?.set_impact(id, impact)?)
+            show_done(app, &backend.call(api::RateTension { id, impact })?)
         }
         TensionAction::Dismiss { a, b, reason } => {
-            show_done(app, &session.human("dismiss a pair")?.dismiss(a, b, &reason)?)
+            show_done(app, &backend.call(api::DismissSuspect { claim_a: a, claim_b: b, reason })?)
         }
         TensionAction::Delete { id, reason, yes } => {
-            let (person, tension) = (session.human("delete a tension")?, session.tension(id)?);
+            backend.require_person("delete a tension")?;
+            let tension = backend.call(api::GetTension { id })?;
             if !yes && input::is_interactive() {
                 output::aside(&render::tension::full(&tension));
             }
             input::confirm_destruction("delete", &id.to_string(), yes)?;
-            let done = person.delete_tension(id, &reason)?;
+            let done = backend.call(api::DeleteTension { id, reason })?;
             app.out.show(&done, || format!("Deleted {id}.\n{}", effects(&done.effects)))
         }
     })
 }
 
-fn create(app: &App, session: &Session, report: &Report) -> Result<()> {
-    let done = session.report(report)?;
+fn create(app: &App, backend: Backend, request: api::CreateTension) -> Result<()> {
+    let done = backend.call(request)?;
     note_skipped(app, &done.effects.skipped_checks);
     app.out.show(&done, || {
         let reported = match &done.subject {
@@ -108,8 +116,8 @@ fn ruling(answer: Answer, accepting: Option<&Tension>) -> Result<Ruling> {
 }
 
 pub fn resolve(app: &App, args: Resolve) -> Result<()> {
-    app.with_session(IfMissing::Fail, |session| {
-        let person = session.human("resolve a tension")?;
+    app.with_backend(IfMissing::Fail, |backend| {
+        backend.require_person("resolve a tension")?;
         let scope = |paths, when| Some(Scope { paths, when }).filter(|scope| !scope.is_empty());
         let scopes = [scope(args.a_path, args.a_when), scope(args.b_path, args.b_when)];
         let Answer { outcome, reason, pattern, text } = &args.answer;
@@ -118,20 +126,23 @@ pub fn resolve(app: &App, args: Resolve) -> Result<()> {
             && [reason, pattern, text].iter().all(|it| it.is_none())
             && scopes == [None, None];
         if is_bare && !args.apply && input::is_interactive() {
-            return walk::run(app, person, args.id);
+            return walk::run(app, backend, args.id);
         }
         let id = args.id.ok_or_else(|| {
             Error::invalid("walking the queue needs a terminal")
                 .hint("run `atodds resolve ID --outcome OUTCOME --reason REASON`")
         })?;
-        let tension = session.tension(id)?;
+        let tension = backend.call(api::GetTension { id })?;
         let done = if is_bare && args.apply && tension.record.resolution.is_some() {
             Done { subject: tension, effects: Effects::default() }
         } else {
             let proposed = args.accept.then_some(&tension.record);
-            person.resolve(id, &Ruling { scopes, ..ruling(args.answer, proposed)? })?
+            backend.call(api::ResolveTension::new(
+                id,
+                Ruling { scopes, ..ruling(args.answer, proposed)? },
+            ))?
         };
         let text = render::tension::full(&done.subject) + &effects(&done.effects);
-        apply::show(app, session, &done, &text, args.apply)
+        apply::show(app, backend, &done, &text, args.apply)
     })
 }

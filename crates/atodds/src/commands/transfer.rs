@@ -2,14 +2,18 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, BufWriter},
+    io::{self, BufReader, Write},
     path::Path,
 };
 
-use atodds_engine::{Error, Session, Transferred};
+use atodds_core::limits::STDIN_BYTES;
+use atodds_engine::{Error, Location, Transferred};
 
 use crate::{
+    api::{Export, RESTORE, Restore},
     app::{App, IfMissing},
+    backend::Backend,
+    files::{self, Readers},
     input,
     output::{self, Result},
     render::count,
@@ -29,42 +33,19 @@ fn summary(verb: &str, moved: Transferred) -> String {
 }
 
 pub fn export(app: &App, file: Option<&Path>) -> Result<()> {
-    app.with_session(IfMissing::Fail, |session| match named(file) {
-        None => session
-            .export(&mut BufWriter::new(io::stdout().lock()))?
-            .map(drop)
-            .map_err(output::write_failure),
-        Some(path)
-            if path
-                .canonicalize()
-                .is_ok_and(|it| app.config.store.canonicalize().is_ok_and(|store| it == store)) =>
-        {
-            Err(Error::invalid("that file is the store itself").hint("name another file").into())
-        }
-        Some(path) => {
-            let moved = export_to_file(session, path)?.map_err(|error| {
-                Error::storage(format!("{} cannot be written: {error}", path.display()))
-            })?;
-            app.out.show(&moved, || summary("Exported", moved))
-        }
-    })
-}
-
-/// An earlier export at that path is replaced only by a whole one.
-fn export_to_file(session: &Session, path: &Path) -> Result<io::Result<Transferred>> {
-    let mut bytes = Vec::new();
-    let moved = session.export(&mut bytes)?;
-    Ok(moved.and_then(|moved| {
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        if path.exists() && !path.is_file() {
-            return std::fs::write(path, bytes).map(|()| moved);
-        }
-        let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-        io::Write::write_all(&mut file, &bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(moved)
-    }))
+    if let (Some(path), Location::File(store)) = (named(file), &app.config.store)
+        && path.canonicalize().is_ok_and(|it| store.canonicalize().is_ok_and(|store| it == store))
+    {
+        return Err(Error::invalid("that file is the store itself")
+            .hint("name another file")
+            .into());
+    }
+    let exported = app.with_backend(IfMissing::Fail, |backend| Ok(backend.call(Export {})?))?;
+    let Some(path) = named(file) else {
+        return io::stdout().write_all(exported.export.as_bytes()).map_err(output::write_failure);
+    };
+    files::replace(path, exported.export.as_bytes(), Readers::Owner)?;
+    app.out.show(&exported.counts, || summary("Exported", exported.counts))
 }
 
 pub fn restore(app: &App, file: Option<&Path>) -> Result<()> {
@@ -74,8 +55,21 @@ pub fn restore(app: &App, file: Option<&Path>) -> Result<()> {
         }
         None => Box::new(io::stdin()),
     };
-    let moved = app.with_session(IfMissing::Create, |session| {
-        Ok(session.owner("restore an export")?.restore(&mut BufReader::new(source))?)
+    let moved = app.with_backend(IfMissing::Create, |backend| {
+        Ok(match backend {
+            // Read as it is loaded, so that it can be of any size.
+            Backend::Local(session) => {
+                session.owner(RESTORE)?.restore(&mut BufReader::new(source))?
+            }
+            Backend::Remote(_) => {
+                let bytes =
+                    input::read_at_most("the export", source, STDIN_BYTES).map_err(|error| {
+                        error.hint("restore it straight into the server's database, with --db")
+                    })?;
+                backend
+                    .call(Restore { export: String::from_utf8(bytes).map_err(Error::invalid)? })?
+            }
+        })
     })?;
     app.out.show(&moved, || summary("Restored", moved))
 }

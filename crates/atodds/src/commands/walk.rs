@@ -2,13 +2,15 @@
 
 use atodds_core::{
     limits,
-    records::{Outcome, TensionId, TensionStatus},
+    records::{Outcome, TensionId},
     scope::Scope,
 };
-use atodds_engine::{Code, Human, Ruling, views::TensionView};
+use atodds_engine::{Code, Ruling, views::TensionView};
 
 use crate::{
+    api::{GetTension, ListTensions, ResolveTension},
     app::App,
+    backend::Backend,
     input::ask,
     output::{self, Result},
     render::{
@@ -23,8 +25,10 @@ enum Step {
     Quit,
 }
 
-pub fn run(app: &App, person: Human, only: Option<TensionId>) -> Result<()> {
-    let open = || person.tensions(Some(TensionStatus::Open), limits::PAGE_ITEMS, None);
+pub fn run(app: &App, backend: Backend, only: Option<TensionId>) -> Result<()> {
+    let open = || {
+        backend.call(ListTensions { limit: Some(limits::PAGE_ITEMS), ..ListTensions::default() })
+    };
     let queue: Vec<TensionId> = match only {
         Some(id) => vec![id],
         None => open()?.tensions.iter().map(|tension| tension.record.id).collect(),
@@ -32,7 +36,7 @@ pub fn run(app: &App, person: Human, only: Option<TensionId>) -> Result<()> {
     let mut settled = 0;
     'queue: for (place, &id) in (1..).zip(&queue) {
         // Read afresh: an earlier ruling, or another person, may have ended it.
-        let tension = person.tension(id)?;
+        let tension = backend.call(GetTension { id })?;
         if !tension.record.status.is_live() {
             output::note(&format!("{id} is {} already", tension.record.status));
             continue;
@@ -48,11 +52,11 @@ pub fn run(app: &App, person: Human, only: Option<TensionId>) -> Result<()> {
                 Step::Skip => break,
                 Step::Quit => break 'queue,
             };
-            match person.resolve(id, &ruling) {
+            match backend.call(ResolveTension::new(id, (*ruling).clone())) {
                 Ok(done) => {
                     let effects = render::receipt::effects(&done.effects);
                     let text = format!("Settled {id}: {}.\n{effects}", ruling.outcome);
-                    super::apply::show(app, &person, &done, &text, false)?;
+                    super::apply::show(app, backend, &done, &text, false)?;
                     settled += 1;
                     break;
                 }

@@ -8,22 +8,24 @@ use atodds_core::{
     scope::Scope,
 };
 use atodds_engine::{
-    Error, Session,
+    Error,
     import::{self, Format, Parsed, Row},
-    views::{Receipt, WriteOutcome},
+    views::{FileImport, Receipt, WriteOutcome},
 };
 
 use super::note_skipped;
 use crate::{
+    api::{CheckCheckpoint, Checkpoint, ClaimInput, Import, ImportRow, Recheck},
     app::{App, IfMissing},
     args::{Compare, Write},
+    backend::Backend,
     input::{self, STDIN_NAME},
     output::{self, Result},
     render,
 };
 
 /// A write first rechecks this many claims that were written without the models.
-pub const CATCH_UP_PER_WRITE: usize = 32;
+pub const CATCH_UP_PER_WRITE: Option<usize> = Some(32);
 
 fn drafts(args: Write) -> Result<Vec<Draft>> {
     let fields = args.fields;
@@ -52,13 +54,17 @@ fn drafts(args: Write) -> Result<Vec<Draft>> {
     Ok(drafts)
 }
 
+fn inputs(drafts: Vec<Draft>) -> Vec<ClaimInput> {
+    drafts.into_iter().map(ClaimInput::from).collect()
+}
+
 pub fn rows_of(parsed: Parsed) -> Vec<Row> {
     parsed.warnings.iter().for_each(|warning| output::note(warning));
     parsed.rows
 }
 
-pub fn catch_up(session: &Session, most: usize) -> Result<()> {
-    let done = session.catch_up(most)?;
+pub fn catch_up(backend: Backend, limit: Option<usize>) -> Result<()> {
+    let done = backend.call(Recheck { limit })?;
     if done.subject.rechecked > 0 {
         let (checked, left) = (done.subject.rechecked, done.subject.remaining);
         let rest = if left > 0 {
@@ -91,11 +97,23 @@ pub fn remember(app: &App, args: Write) -> Result<()> {
         .then(|| import::parse(STDIN_NAME, &input::read_stdin()?, Some(Format::JsonLines)));
     let rows = rows.transpose()?.map(rows_of);
     let drafts = drafts(args)?;
-    let receipts = app.with_session(IfMissing::Create, |session| {
-        catch_up(session, CATCH_UP_PER_WRITE)?;
-        Ok(match &rows {
-            Some(rows) => session.import(rows, session.actor().by().is_human())?,
-            None => session.remember(&drafts)?,
+    let receipts = app.with_backend(IfMissing::Create, |backend| {
+        catch_up(backend, CATCH_UP_PER_WRITE)?;
+        Ok(match rows {
+            Some(rows) => {
+                let request = Import {
+                    rows: Some(ImportRow::all(rows)),
+                    files: None,
+                    confirm: Some(backend.is_person()?),
+                };
+                backend
+                    .call(request)?
+                    .results
+                    .into_iter()
+                    .filter_map(FileImport::into_receipt)
+                    .collect()
+            }
+            None => backend.call(Checkpoint { items: inputs(drafts) })?.receipts,
         })
     })?;
     show_receipts(app, &receipts, render::receipt::written)
@@ -104,10 +122,10 @@ pub fn remember(app: &App, args: Write) -> Result<()> {
 /// Returns whether anything conflicts or would be rejected.
 pub fn check(app: &App, args: Write) -> Result<bool> {
     let (from_stdin, drafts) = (args.stdin, drafts(args)?);
-    app.with_session(IfMissing::Empty, |session| {
+    app.with_backend(IfMissing::Empty, |backend| {
         let mut found = false;
-        let mut check = |drafts: &[Draft]| {
-            let receipts = session.check(drafts)?;
+        let mut check = |drafts| {
+            let receipts = backend.call(CheckCheckpoint { items: inputs(drafts) })?.receipts;
             found |= receipts
                 .iter()
                 .any(|it| it.outcome == WriteOutcome::Rejected || !it.effects.tensions.is_empty());
@@ -118,12 +136,12 @@ pub fn check(app: &App, args: Write) -> Result<bool> {
             input::each_json_line(|fields| {
                 let (draft, unknown) = Draft::from_fields(fields)?;
                 ignored.extend(unknown);
-                check(&[draft])
+                check(vec![draft])
             })?;
             import::ignored_fields_warning(STDIN_NAME, &ignored)
                 .inspect(|warning| output::note(warning));
         } else {
-            check(&drafts)?;
+            check(drafts)?;
         }
         Ok(found)
     })

@@ -45,6 +45,11 @@ pub fn line(event: &Event) -> String {
         EventKind::ActorAdded => format!("added the actor {detail}"),
         EventKind::TokenCreated => format!("made the token {detail}"),
         EventKind::TokenRevoked => format!("revoked the token {detail}"),
+        EventKind::ProjectDeleted => {
+            format!("deleted the project whose key's SHA-256 starts {detail}")
+        }
+        EventKind::WebhookAdded => format!("added the webhook {detail}"),
+        EventKind::WebhookRemoved => format!("removed the webhook {detail}"),
         EventKind::ProjectRestored => format!("restored the project {detail}"),
     };
     let reason = about

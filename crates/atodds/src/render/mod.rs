@@ -37,3 +37,11 @@ pub fn indent(text: &str) -> String {
         .map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") })
         .collect()
 }
+
+/// A setting's value, as a person types it.
+pub fn setting(value: &serde_json::Value) -> String {
+    match value.as_bool() {
+        Some(on) => if on { "on" } else { "off" }.into(),
+        None => value.as_u64().map_or_else(|| "never".into(), |number| number.to_string()),
+    }
+}

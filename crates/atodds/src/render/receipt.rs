@@ -86,7 +86,7 @@ pub fn imported(done: &[FileImport], confirmed: bool) -> String {
                 let mut others = others.clone();
                 others.changed.retain(|changed| changed.id != id.to_string());
                 text += &effects(&others);
-                outcome
+                outcome.as_str()
             }
         };
         match tallies.iter_mut().find(|(known, _)| *known == name) {

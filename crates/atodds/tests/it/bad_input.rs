@@ -28,7 +28,7 @@ fn bad_arguments_name_their_cause_and_exit_two() {
         (&["log", "--cursor", "zzz"], "not a cursor"),
         (&["import", "missing.csv"], "missing.csv cannot be read"),
         (&["import", "big.txt"], "limit of 4 MiB"),
-        (&["status", "--db", "postgres://localhost/x"], "local file"),
+        (&["status", "--db", "mysql://x"], "or a postgres:// URL"),
     ] {
         sandbox.atodds(args).token(&token).run().fails_with(cause);
     }

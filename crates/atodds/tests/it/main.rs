@@ -13,4 +13,5 @@ mod main_job;
 mod models;
 mod sandbox;
 mod second_opinion;
+mod server;
 mod terminal;

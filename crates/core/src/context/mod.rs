@@ -8,14 +8,15 @@ use std::collections::{HashMap, HashSet};
 
 pub use ranking::Relevance;
 pub use render::{is_own_output, tension_line};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 pub use tokens::estimate_tokens;
 
 use crate::records::{Claim, ClaimId, Settings, Standing, Tension, Tier, Timestamp};
 
 pub const DEFAULT_BUDGET: usize = 2_000;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Context {
     pub text: String,
@@ -25,9 +26,16 @@ pub struct Context {
     pub omitted: usize,
     /// Conflicts that are not pinned because agents have used up their allowance.
     pub over_limit: usize,
+    /// Open tensions that a host's cap left no room for.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub omitted_tensions: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Entry {
     /// A tension's id in L0, and a claim's in the other tiers.
     pub id: String,
@@ -52,8 +60,11 @@ pub struct Candidate<'a> {
 pub struct Request<'a> {
     pub pinned: Vec<Pinned<'a>>,
     pub candidates: Vec<Candidate<'a>>,
+    /// Active claims that are not among the candidates, and count as left out.
+    pub others: usize,
     pub over_limit: usize,
     pub budget: usize,
+    pub max_bytes: Option<usize>,
     pub now: Timestamp,
     pub settings: &'a Settings,
 }
@@ -65,18 +76,24 @@ pub fn build(mut request: Request) -> Context {
         .iter()
         .map(|it| entry(it.tension.id, Tier::L0, tension_line(it.tension, it.a, it.b)))
         .collect();
-    let guidance = fit(&request);
-    let omitted = request.candidates.len() - guidance.len();
+    let mut room =
+        request.max_bytes.map_or(usize::MAX, |most| most.saturating_sub(render::FRAME_BYTES));
+    entries
+        .retain(|entry| room.checked_sub(entry.text.len() + 1).map(|rest| room = rest).is_some());
+    let omitted_tensions = request.pinned.len() - entries.len();
+    let guidance = fit(&request, room);
+    let omitted = request.others + request.candidates.len() - guidance.len();
     entries.extend(guidance);
     entries.sort_by_key(|entry| entry.tier);
 
-    let text = render::block(&entries, request.over_limit, omitted);
+    let text = render::block(&entries, request.over_limit, omitted, omitted_tensions);
     Context {
         total_tokens: estimate_tokens(&text),
         text,
         entries,
         omitted,
         over_limit: request.over_limit,
+        omitted_tensions,
     }
 }
 
@@ -85,7 +102,7 @@ fn entry(id: impl ToString, tier: Tier, text: String) -> Entry {
 }
 
 /// Takes whole claims, best first, while they fit.
-fn fit(request: &Request) -> Vec<Entry> {
+fn fit(request: &Request, mut room: usize) -> Vec<Entry> {
     let tier = |claim: &Claim| claim.tier(request.now, request.settings);
     let by_id: HashMap<ClaimId, &Claim> =
         request.candidates.iter().map(|it| (it.claim.id, it.claim)).collect();
@@ -117,8 +134,9 @@ fn fit(request: &Request) -> Vec<Entry> {
             .collect();
         let cost = lines.iter().map(|line| line.tokens).sum::<usize>()
             + new_headings.iter().map(|heading| estimate_tokens(heading) + 2).sum::<usize>();
-        if let Some(rest) = left.checked_sub(cost) {
-            left = rest;
+        let bytes = lines.iter().map(|line| line.text.len() + 1).sum();
+        if let Some(rest) = left.checked_sub(cost).zip(room.checked_sub(bytes)) {
+            (left, room) = rest;
             headings.extend(new_headings);
             taken.extend(group.iter().map(|it| it.id));
             entries.extend(lines);

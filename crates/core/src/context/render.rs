@@ -13,6 +13,9 @@ const MARKS: [&str; 7] =
     ["critical", "high", "medium", "low", "confirmed", "unconfirmed", "relayed"];
 const OVER_LIMIT: &str = "more raised by agents, over their allowance: `atodds status`)";
 const OMITTED: &str = "more left out: `atodds recall`)";
+const CUT: &str = "did not fit here: `atodds tensions` or the list_tensions tool has them all)";
+/// Room for every heading and count.
+pub(super) const FRAME_BYTES: usize = 400;
 
 pub(super) fn heading(tier: Tier) -> &'static str {
     match tier {
@@ -26,13 +29,15 @@ pub(super) fn footer_tokens() -> usize {
     estimate_tokens(&format!("(999999 {OMITTED}")) + 2
 }
 
-pub(super) fn block(entries: &[Entry], over_limit: usize, omitted: usize) -> String {
+pub(super) fn block(entries: &[Entry], over_limit: usize, omitted: usize, cut: usize) -> String {
     let section = |tiers: &[Tier], last: Option<String>| {
         let lines = entries.iter().filter(|it| tiers.contains(&it.tier)).map(|it| it.text.clone());
         let lines: Vec<String> = lines.chain(last).collect();
         (!lines.is_empty()).then(|| format!("{}\n{}\n", heading(tiers[0]), lines.join("\n")))
     };
     let sections = [
+        (cut > 0)
+            .then(|| format!("({cut} open tension{} {CUT}\n", if cut == 1 { "" } else { "s" })),
         section(&[Tier::L0], (over_limit > 0).then(|| format!("({over_limit} {OVER_LIMIT}"))),
         section(&[Tier::L1], None),
         section(&[Tier::L2, Tier::L3], None),
@@ -113,7 +118,6 @@ pub fn is_own_output(text: &str) -> bool {
         });
         (ends_with_id && line.strip_prefix('[').is_some_and(starts_with_mark))
             || [Tier::L0, Tier::L1, Tier::L2].iter().any(|&tier| line == heading(tier))
-            || line.ends_with(OVER_LIMIT)
-            || line.ends_with(OMITTED)
+            || [OVER_LIMIT, OMITTED, CUT].iter().any(|ending| line.ends_with(ending))
     })
 }

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 named_enum!(ActorKind {
@@ -12,7 +13,7 @@ named_enum!(Role {
 });
 
 /// A person or an agent. Name and kind never change, so records carry them as a [`By`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Actor {
     pub name: String,
@@ -29,7 +30,7 @@ impl Actor {
 }
 
 /// Who did something. It is a record of the past and grants nothing.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct By {
     pub name: String,
     pub kind: ActorKind,

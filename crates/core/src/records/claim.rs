@@ -1,6 +1,7 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{By, ClaimId, Origin, Settings, TensionId, Timestamp};
+use super::{By, ClaimId, Origin, Settings, TensionId, Time, Timestamp};
 use crate::scope::Scope;
 
 named_enum!(#[derive(Default)] Kind {
@@ -39,7 +40,9 @@ impl ClaimStatus {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum Tier {
     L0,
     L1,
@@ -48,8 +51,9 @@ pub enum Tier {
 }
 
 /// One standing statement. Its text never changes, except that `purge` erases it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "ClaimRecord")]
 pub struct Claim {
     pub id: ClaimId,
     pub text: String,
@@ -63,8 +67,10 @@ pub struct Claim {
     pub source: Option<String>,
     pub relayed: bool,
     pub asserted_by: By,
+    #[schemars(with = "Time")]
     pub asserted_at: Timestamp,
     pub confirmed_by: Option<By>,
+    #[schemars(with = "Time")]
     pub verified_at: Timestamp,
     pub status: ClaimStatus,
     pub superseded_by: Option<ClaimId>,
@@ -82,14 +88,15 @@ pub struct Claim {
 }
 
 /// How often an unconfirmed claim matched a task or a search.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Usage {
     pub count: u32,
+    #[schemars(with = "Option<Time>")]
     pub last_at: Option<Timestamp>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Attribution {
     pub by: By,
@@ -97,6 +104,7 @@ pub struct Attribution {
     /// The words that were used, if they were a paraphrase. They are kept, and never served.
     pub wording: Option<String>,
     pub relayed: bool,
+    #[schemars(with = "Time")]
     pub last_at: Timestamp,
     pub times: u32,
     /// Whether it was imported from an instruction file, and while that holds it, where.
@@ -118,7 +126,7 @@ named_enum!(
 );
 
 /// What a ruling settled about a claim, and why.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Note {
     pub tension: TensionId,
     pub standing: Standing,
@@ -182,26 +190,32 @@ impl Claim {
         self.tags.extend(new_tags);
     }
 
+    /// Whether it is a standing rule, once it is confirmed.
+    pub fn is_rule(&self) -> bool {
+        self.layer > Layer::Memory || self.kind == Kind::Constraint || self.load_bearing
+    }
+
+    pub fn last_said_at(&self) -> Timestamp {
+        self.sources.iter().map(|source| source.last_at).fold(self.verified_at, Timestamp::max)
+    }
+
     pub fn tier(&self, now: Timestamp, settings: &Settings) -> Tier {
-        let is_rule =
-            self.layer > Layer::Memory || self.kind == Kind::Constraint || self.load_bearing;
-        let said = self.sources.iter().map(|source| source.last_at);
-        let touched = said.chain(self.usage.last_at).fold(self.verified_at, Timestamp::max);
+        let touched = self.usage.last_at.into_iter().fold(self.last_said_at(), Timestamp::max);
         match (self.status, self.is_confirmed()) {
             (ClaimStatus::Disputed, _) => Tier::L0,
-            (_, true) if is_rule => Tier::L1,
+            (_, true) if self.is_rule() => Tier::L1,
             (_, false) if days_between(touched, now) > f64::from(settings.unused_days) => Tier::L3,
             _ => Tier::L2,
         }
-    }
-
-    pub fn is_stale(&self, now: Timestamp, settings: &Settings) -> bool {
-        let allowed = settings.stale_days(self.kind);
-        allowed.is_some_and(|days| days_between(self.verified_at, now) > f64::from(days))
     }
 }
 
 /// Zero when the clock has gone back.
 pub fn days_between(earlier: Timestamp, later: Timestamp) -> f64 {
     (later.as_second() - earlier.as_second()).max(0) as f64 / 86_400.0
+}
+
+pub fn days_before(time: Timestamp, days: u32) -> Timestamp {
+    let earlier = time.as_millisecond() - i64::from(days) * 86_400_000;
+    Timestamp::from_millisecond(earlier).unwrap_or(Timestamp::MIN)
 }

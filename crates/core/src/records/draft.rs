@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::{Attribution, By, Claim, ClaimId, ClaimStatus, Kind, Layer, Origin, Timestamp, Usage};
 use crate::{Invalid, limits, scope::Scope, text::excerpt};
 
-const DERIVED_FIELDS: [&str; 7] =
+pub const DERIVED_FIELDS: [&str; 7] =
     ["assertedBy", "assertedAt", "humanConfirmed", "confirmedBy", "status", "tier", "verifiedAt"];
 const DEFAULT_STRENGTH: u8 = 50;
 const DEFAULT_CONFIDENCE: f64 = 0.5;
@@ -127,6 +127,7 @@ impl Draft {
         if let Some(confidence) = self.confidence.filter(|it| !(0.0..=1.0).contains(it)) {
             return Err(Invalid(format!("`confidence` is {confidence}, but must be from 0 to 1")));
         }
+        self.origin.iter().try_for_each(Origin::validate)?;
         self.scope.validate()
     }
 

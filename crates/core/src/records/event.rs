@@ -1,6 +1,7 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{By, ClaimId, TensionId, Timestamp};
+use super::{By, ClaimId, TensionId, Time, Timestamp};
 
 named_enum!(EventKind {
     ClaimAsserted = "claim_asserted",
@@ -23,13 +24,17 @@ named_enum!(EventKind {
     TokenCreated = "token_created",
     TokenRevoked = "token_revoked",
     ProjectRestored = "project_restored",
+    ProjectDeleted = "project_deleted",
+    WebhookAdded = "webhook_added",
+    WebhookRemoved = "webhook_removed",
 });
 
 /// One change. It names claims by id and never holds their text.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Event {
     pub seq: u32,
+    #[schemars(with = "Time")]
     pub at: Timestamp,
     pub by: By,
     pub kind: EventKind,
@@ -37,7 +42,7 @@ pub struct Event {
     pub about: About,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct About {
     pub claim: Option<ClaimId>,

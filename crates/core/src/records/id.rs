@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Invalid, text::excerpt};
@@ -32,6 +33,17 @@ macro_rules! id {
             }
         }
 
+        impl JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                let (pattern, example) = (concat!("^", $prefix, "[0-9]+$"), concat!($prefix, "1"));
+                schemars::json_schema!({ "type": "string", "pattern": pattern, "examples": [example] })
+            }
+        }
+
         impl From<$name> for String {
             fn from(id: $name) -> String {
                 id.to_string()
@@ -52,7 +64,7 @@ id!(ClaimId, "c-", "claim");
 id!(TensionId, "t-", "tension");
 
 /// An unordered pair of claims, the older first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "[ClaimId; 2]", into = "[ClaimId; 2]")]
 pub struct Pair {
     pub a: ClaimId,

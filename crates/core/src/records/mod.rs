@@ -17,6 +17,16 @@ macro_rules! named_enum {
             }
         }
 
+        impl $crate::schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut $crate::schemars::SchemaGenerator) -> $crate::schemars::Schema {
+                $crate::schemars::json_schema!({ "type": "string", "enum": Self::NAMES })
+            }
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.as_str())
@@ -58,6 +68,11 @@ pub use jiff::Timestamp;
 pub use origin::*;
 pub use settings::*;
 pub use tension::*;
+
+/// The schema of a [`Timestamp`].
+#[derive(schemars::JsonSchema)]
+#[schemars(inline, description = "", extend("format" = "date-time"))]
+pub struct Time(pub String);
 
 /// What stands where purged words were.
 pub const PURGED: &str = "[purged]";

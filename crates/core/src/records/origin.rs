@@ -1,10 +1,12 @@
 //! Where in an instruction file a claim was imported from.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::ClaimId;
+use crate::{Invalid, limits};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Origin {
     /// From the project's root.
@@ -31,6 +33,17 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// A server takes these from its clients.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        limits::check_count("headings", self.headings.len(), limits::LIST_ITEMS)?;
+        let texts = self.headings.iter().chain(&self.task).chain([&self.path, &self.digest]);
+        limits::check_count(
+            "bytes of an origin",
+            texts.map(String::len).sum(),
+            8 * limits::CLAIM_CHARS,
+        )
+    }
+
     /// False for two skills, and for a rule and the words that qualify it.
     pub fn is_compared_with(&self, other: &Self) -> bool {
         let qualifies = self.path == other.path

@@ -1,6 +1,7 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{By, ClaimId, Pair, TensionId, Timestamp};
+use super::{By, ClaimId, Pair, TensionId, Time, Timestamp};
 use crate::{scope::Scope, text::Span};
 
 named_enum!(TensionType {
@@ -88,7 +89,7 @@ named_enum!(
     }
 );
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Evidence {
     pub check: Check,
@@ -113,8 +114,9 @@ impl Evidence {
 }
 
 /// Two claims that cannot both be true, and the question that settles it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "TensionRecord")]
 pub struct Tension {
     pub id: TensionId,
     pub sides: Pair,
@@ -125,6 +127,7 @@ pub struct Tension {
     pub status: TensionStatus,
     pub rule: Rule,
     pub evidence: Evidence,
+    #[schemars(with = "Time")]
     pub detected_at: Timestamp,
     /// Whose act opened or noted it. An agent's counts against the allowance.
     pub raised_by: By,
@@ -139,13 +142,13 @@ pub struct Tension {
 }
 
 /// The side that lost under a rule. The hold passes to the successors of the side that won.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Hold {
     pub claim: ClaimId,
     pub by: ClaimId,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Proposal {
     pub outcome: Outcome,
@@ -154,10 +157,11 @@ pub struct Proposal {
     pub text: Option<String>,
     pub relayed: bool,
     pub proposed_by: By,
+    #[schemars(with = "Time")]
     pub proposed_at: Timestamp,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Resolution {
     pub outcome: Outcome,
@@ -168,6 +172,7 @@ pub struct Resolution {
     /// The sides' scopes before the ruling changed them, for reopening.
     pub earlier_scopes: Option<[Scope; 2]>,
     pub resolved_by: By,
+    #[schemars(with = "Time")]
     pub resolved_at: Timestamp,
 }
 
@@ -178,4 +183,13 @@ pub struct Suspect {
     pub sides: Pair,
     pub evidence: Evidence,
     pub detected_at: Timestamp,
+    /// An agent that has read the pair and found no conflict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cleared_by: Option<By>,
+}
+
+impl Suspect {
+    pub fn new(sides: Pair, evidence: Evidence, detected_at: Timestamp) -> Self {
+        Self { sides, evidence, detected_at, cleared_by: None }
+    }
 }

@@ -6,13 +6,14 @@ mod words;
 
 pub use escape::{excerpt, is_invisible, one_line, quoted};
 pub use passages::{passages, sentences};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use words::{
     Word, is_case_sensitive, is_function_word, normalise, speaks_of_self, stem, terms, words,
 };
 
 /// A stretch of text, counted in Unicode code points. The end is exclusive.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Span {
     pub start: usize,
     pub end: usize,

@@ -15,13 +15,15 @@ impl Session<'_> {
     pub(crate) fn embed_missing(&self, access: Access) -> Result<()> {
         let detector = &self.engine.detector;
         let Ok(model) = detector.embedder().map(|embedder| embedder.id()) else { return Ok(()) };
-        let mut missing = self.begin(Access::Read)?.claims_without_vectors(&model)?;
-        missing.sort();
+        let missing = self.begin(Access::Read)?.claims_without_vectors(&model)?;
+        let Some((missing, last)) = missing else { return Ok(()) };
+        let mut is_complete = true;
         for (step, ids) in missing.chunks(STEP).enumerate() {
             let tx = self.begin(Access::Read)?;
             let texts = ids.iter().map(|&id| Ok(tx.claim(id)?.text)).collect::<Result<Vec<_>>>()?;
             drop(tx);
             let subjects = detector.subjects(&texts.iter().map(String::as_str).collect::<Vec<_>>());
+            is_complete &= subjects.iter().all(|subject| !subject.vectors().is_empty());
             let tx = self.begin(access)?;
             ids.iter()
                 .zip(subjects)
@@ -29,18 +31,22 @@ impl Session<'_> {
             tx.commit()?;
             detector.progress.working("Indexing claims", step * STEP + ids.len(), missing.len());
         }
+        // The mark only saves looking again.
+        if let (true, Ok(tx)) = (is_complete, self.begin(Access::Upkeep)) {
+            tx.mark_vectors_complete(&model, last).and_then(|()| tx.commit())?;
+        }
         Ok(())
     }
 
     /// Checks up to `most` claims that were written while a model was missing. It has the
     /// caller's powers: between two confirmed claims an agent can only leave a suspect.
     pub fn catch_up(&self, most: usize) -> Result<Done<Rechecked>> {
-        let waiting = self.begin(Access::Read)?.unchecked()?;
+        let tx = self.begin(Access::Read)?;
+        let (waiting, remaining) = (tx.unchecked(most)?, tx.count_unchecked()?);
+        drop(tx);
         let detector = &self.engine.detector;
-        let mut done = Done {
-            subject: Rechecked { rechecked: 0, remaining: waiting.len() },
-            effects: Effects::default(),
-        };
+        let mut done =
+            Done { subject: Rechecked { rechecked: 0, remaining }, effects: Effects::default() };
         if waiting.is_empty()
             || self.require_writer().is_err()
             || detector.embedder().and_then(|_| detector.judge()).is_err()
@@ -48,18 +54,15 @@ impl Session<'_> {
             return Ok(done);
         }
         self.embed_missing(self.write_access())?;
-        for ids in waiting[..most.min(waiting.len())].chunks(STEP) {
-            let effects = self.change(Mode::Commit, &[], |change| {
+        for ids in waiting.chunks(STEP) {
+            let effects = self.without_key().change(Mode::Commit, &[], |change| {
                 change.to_check.extend(ids);
                 change.effects()
             })?;
             done.subject.rechecked += ids.len();
-            done.effects.tensions.extend(effects.tensions);
-            done.effects.suspects.extend(effects.suspects);
-            done.effects.changed.extend(effects.changed);
-            crate::detect::add_skipped(&mut done.effects.skipped_checks, effects.skipped_checks);
+            done.effects.add(effects);
         }
-        done.subject.remaining = self.begin(Access::Read)?.unchecked()?.len();
+        done.subject.remaining = self.begin(Access::Read)?.count_unchecked()?;
         Ok(done)
     }
 }

@@ -65,7 +65,7 @@ impl<'a> Checker<'a> {
         ready
     }
 
-    pub fn subject(&self, tx: &dyn Tx, claim: &Claim) -> Result<Arc<Subject>> {
+    pub fn subject(&self, tx: &Tx, claim: &Claim) -> Result<Arc<Subject>> {
         if let Some(subject) = self.subjects.borrow().get(&claim.text) {
             return Ok(subject.clone());
         }

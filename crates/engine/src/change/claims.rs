@@ -132,7 +132,7 @@ impl Change<'_> {
         if claim.is_confirmed() && ending.ruling.is_none() {
             self.tell(event, &[id], false)?;
         }
-        self.tx.delete_suspects(id, None)?;
+        self.tx.delete_suspects_of(id)?;
         self.tx.set_unchecked(id, false)?;
 
         let heir = ending.successor.map(|id| self.tx.claim(id)).transpose()?;

@@ -26,8 +26,8 @@ pub struct ImportedFile {
 
 impl Session<'_> {
     /// `others` are rows of plain claims. Everything commits together, with a receipt for each row,
-    /// those of `files` last.
-    pub fn import_files(
+    /// those of `files` last. They are unconfirmed unless a person confirms them.
+    pub fn import(
         &self,
         others: &[Row],
         files: &[ImportedFile],
@@ -75,7 +75,7 @@ impl Change<'_> {
         files: &[ImportedFile],
         confirm: bool,
     ) -> Result<Vec<FileImport>> {
-        let all = self.tx.claims(None)?;
+        let all = if files.is_empty() { Vec::new() } else { self.tx.claims_of_files(false)? };
         let (mut lost, mut rows) =
             (Vec::new(), others.iter().map(|row| (row, None)).collect::<Vec<_>>());
         for file in files {
@@ -238,6 +238,6 @@ impl Change<'_> {
         }
         let claim = self.viewer()?.claim_by_id(claim.id)?;
         let outcome = if is_proposal { "proposed" } else { claim.record.status.as_str() };
-        Ok(Some(FileImport::Lost { outcome, claim, reason, effects }))
+        Ok(Some(FileImport::Lost { outcome: outcome.into(), claim, reason, effects }))
     }
 }

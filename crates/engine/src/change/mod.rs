@@ -30,6 +30,7 @@ use checker::Checker;
 pub use files::ImportedFile;
 pub use report::{Report, Side};
 pub use resolve::Ruling;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     Result, Session,
@@ -49,7 +50,7 @@ enum Mode {
 
 struct Change<'a> {
     session: &'a Session<'a>,
-    tx: &'a dyn Tx,
+    tx: &'a Tx<'a>,
     checker: &'a Checker<'a>,
     by: By,
     now: Timestamp,
@@ -75,7 +76,7 @@ struct Trail {
 
 impl Session<'_> {
     /// `texts` are the new texts that `act` will check, which are embedded before it starts.
-    fn change<T>(
+    fn change<T: Serialize + DeserializeOwned>(
         &self,
         mode: Mode,
         texts: &[&str],
@@ -95,7 +96,7 @@ impl Session<'_> {
             let tx = self.begin(self.write_access())?;
             let mut change = Change {
                 session: self,
-                tx: &*tx,
+                tx: &tx,
                 checker: &checker,
                 by: self.actor.by(),
                 now: self.engine.now(),
@@ -105,7 +106,7 @@ impl Session<'_> {
                 exempt: HashSet::new(),
                 trail: Trail::default(),
             };
-            let result = act(&mut change);
+            let result = self.once(&tx, || act(&mut change));
             if !checker.has_deferred() {
                 if mode == Mode::Commit && result.is_ok() {
                     tx.commit()?;
@@ -121,7 +122,12 @@ impl Session<'_> {
 
 impl Change<'_> {
     fn log(&self, kind: EventKind, about: About) -> Result<u32> {
-        self.session.log(self.tx, kind, about)
+        let is_news = crate::webhooks::is_news(kind, &about);
+        let event = self.session.log(self.tx, kind, about)?;
+        if is_news {
+            self.tx.post(event, self.now)?;
+        }
+        Ok(event)
     }
 
     fn viewer(&self) -> Result<Viewer<'_>> {
@@ -222,16 +228,20 @@ impl Change<'_> {
     /// Puts an event in the inbox of the person behind each claim.
     fn tell(&self, event: u32, claims: &[ClaimId], even_the_caller: bool) -> Result<()> {
         for &id in claims {
-            let claim = self.tx.claim(id)?;
-            let by = claim.confirmed_by.unwrap_or(claim.asserted_by);
-            let person = match by.kind {
-                ActorKind::Human => Some(by.name),
-                ActorKind::Agent => self.tx.actor(&by.name)?.and_then(|agent| agent.operator),
-            };
+            let person = person_behind(self.tx, &self.tx.claim(id)?)?;
             if let Some(person) = person.filter(|name| even_the_caller || *name != self.by.name) {
                 self.tx.notify(&person, event)?;
             }
         }
         Ok(())
     }
+}
+
+/// Who confirmed or asserted it or, for an agent, its operator.
+pub(crate) fn person_behind(tx: &Tx, claim: &Claim) -> Result<Option<String>> {
+    let by = claim.confirmed_by.as_ref().unwrap_or(&claim.asserted_by);
+    Ok(match by.kind {
+        ActorKind::Human => Some(by.name.clone()),
+        ActorKind::Agent => tx.actor(&by.name)?.and_then(|agent| agent.operator),
+    })
 }

@@ -7,17 +7,18 @@ use atodds_core::{
     records::{Claim, ClaimId, ClaimStatus},
 };
 
-use crate::{Result, detect::Subject, read::words, store::Tx};
+use crate::{
+    Result,
+    detect::Subject,
+    read::words,
+    store::{Among, Tx},
+};
 
 const FIRST_LOOK: usize = 32;
+const WORD_HITS: usize = 1_000;
 
 /// Oldest first, without `own`.
-pub fn find(
-    tx: &dyn Tx,
-    model: Option<&str>,
-    subject: &Subject,
-    own: ClaimId,
-) -> Result<Vec<Claim>> {
+pub fn find(tx: &Tx, model: Option<&str>, subject: &Subject, own: ClaimId) -> Result<Vec<Claim>> {
     let mut found = Found { tx, own, claims: BTreeMap::new() };
     found.take(tx.claims_saying(&subject.text)?.iter().rev().map(|claim| claim.id), usize::MAX)?;
     for (text, vector) in subject.queries() {
@@ -26,7 +27,7 @@ pub fn find(
             // The nearest may all have ended, so look further until there are enough.
             let mut depth = FIRST_LOOK;
             loop {
-                let nearest = tx.nearest(model, vector, depth)?;
+                let nearest = tx.nearest(model, vector, Among::All, depth)?;
                 if found.take(nearest.iter().map(|(id, _)| *id), NEIGHBOURS_BY_MEANING)?
                     || nearest.len() < depth
                 {
@@ -37,13 +38,13 @@ pub fn find(
         } else {
             by_words += NEIGHBOURS_BY_MEANING;
         }
-        found.take(words::search(tx, text)?.iter().map(|hit| hit.claim), by_words)?;
+        found.take(words::search(tx, text, WORD_HITS)?.iter().map(|hit| hit.claim), by_words)?;
     }
     Ok(found.claims.into_values().collect())
 }
 
 struct Found<'a> {
-    tx: &'a dyn Tx,
+    tx: &'a Tx<'a>,
     own: ClaimId,
     claims: BTreeMap<ClaimId, Claim>,
 }

@@ -86,17 +86,19 @@ impl Change<'_> {
                 self.tx.save_tension(&tension)?;
             }
         }
-        for event in earlier_events {
-            let About { claim, other_claim, tension, reason: Some(mut reason), .. } = event.about
+        for mut event in earlier_events {
+            let About { claim, other_claim, tension, reason: Some(ref mut reason), .. } =
+                event.about
             else {
                 continue;
             };
             let names_it = claim.iter().chain(&other_claim).any(|id| purged.contains(id));
-            quote.erase(&mut reason, names_it || tension.is_some_and(|id| concerned.contains(&id)));
+            quote.erase(reason, names_it || tension.is_some_and(|id| concerned.contains(&id)));
             if reason == PURGED {
-                self.tx.replace_reason(event.seq, PURGED)?;
+                self.tx.replace_event(&event)?;
             }
         }
+        self.tx.erase_replies()?;
         let mut still_quoted_by = Vec::new();
         for mut claim in self.tx.claims(None)? {
             let before = claim.clone();

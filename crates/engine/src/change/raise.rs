@@ -207,7 +207,7 @@ impl Change<'_> {
                 EventKind::TensionRaised,
                 About::tension(&tension).detail(tension.rule),
             )?;
-            self.tx.delete_suspects(arriving, Some(existing))?;
+            self.tx.delete_suspect(Pair::new(arriving, existing))?;
             self.trail.tensions.insert(tension.id);
             match (tension.status, tension.hold) {
                 (TensionStatus::Open, _) => self.tell(event, &tension.sides.both(), true)?,
@@ -223,11 +223,8 @@ impl Change<'_> {
     fn record_suspect(&mut self, arriving: ClaimId, clash: Clash) -> Result<()> {
         let sides = Pair::new(arriving, clash.with);
         self.trail.suspects.push((arriving, clash.with, clash.evidence.score));
-        if self.tx.add_suspect(&Suspect {
-            sides,
-            evidence: clash.evidence,
-            detected_at: self.now,
-        })? {
+        if self.tx.suspect(sides)?.is_none() {
+            self.tx.save_suspect(&Suspect::new(sides, clash.evidence, self.now))?;
             self.log(
                 EventKind::SuspectNoted,
                 About { other_claim: Some(sides.b), ..About::claim(sides.a) },

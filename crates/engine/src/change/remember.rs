@@ -24,38 +24,20 @@ use crate::{
 impl Session<'_> {
     /// A checkpoint: checked against the store and itself, and committed whole.
     pub fn remember(&self, drafts: &[Draft]) -> Result<Vec<Receipt>> {
-        limits::check_count("claims in one checkpoint", drafts.len(), limits::CHECKPOINT_ITEMS)?;
-        self.write_all(Mode::Commit, drafts, &[], self.actor.by().is_human())
+        self.write_all(Mode::Commit, drafts)
     }
 
     /// The receipts that [`Self::remember`] would give, with nothing written.
     pub fn check(&self, drafts: &[Draft]) -> Result<Vec<Receipt>> {
+        self.write_all(Mode::DryRun, drafts)
+    }
+
+    fn write_all(&self, mode: Mode, drafts: &[Draft]) -> Result<Vec<Receipt>> {
         limits::check_count("claims in one checkpoint", drafts.len(), limits::CHECKPOINT_ITEMS)?;
-        self.write_all(Mode::DryRun, drafts, &[], self.actor.by().is_human())
-    }
-
-    /// Any number of rows, committed whole. They are unconfirmed unless a person confirms them.
-    pub fn import(&self, rows: &[crate::import::Row], confirm: bool) -> Result<Vec<Receipt>> {
-        if confirm {
-            self.human("confirm what is imported")?;
-        }
-        let (places, drafts): (Vec<_>, Vec<_>) =
-            rows.iter().map(|row| (row.place.as_str(), row.draft.clone())).unzip();
-        self.write_all(Mode::Commit, &drafts, &places, confirm)
-    }
-
-    fn write_all(
-        &self,
-        mode: Mode,
-        drafts: &[Draft],
-        places: &[&str],
-        confirmed: bool,
-    ) -> Result<Vec<Receipt>> {
+        let confirmed = self.actor.by().is_human();
         let located = |index: usize| {
-            move |error: Error| match places.get(index) {
-                Some(place) => error.at(place),
-                None if drafts.len() > 1 => error.at(format!("claim {}", index + 1)),
-                None => error,
+            move |error: Error| {
+                if drafts.len() > 1 { error.at(format!("claim {}", index + 1)) } else { error }
             }
         };
         for (index, draft) in drafts.iter().enumerate() {

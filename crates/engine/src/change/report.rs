@@ -49,11 +49,7 @@ impl Session<'_> {
             let mut done = change.done(|viewer| match viewer.tx.tension_between(sides)? {
                 Some(tension) => Ok(Reported::Tension(viewer.tension(tension)?.into())),
                 None => {
-                    let suspect = Suspect {
-                        sides,
-                        evidence: Evidence::certain(Check::Reported),
-                        detected_at: now,
-                    };
+                    let suspect = Suspect::new(sides, Evidence::certain(Check::Reported), now);
                     Ok(Reported::Suspect { suspect: viewer.suspect(suspect)?.into() })
                 }
             })?;
@@ -69,11 +65,7 @@ impl Human<'_> {
         let ruling = Ruling::new(Outcome::NotAConflict, reason);
         ruling.validate()?;
         self.change(Mode::Commit, &[], |change| {
-            let suspects = change.tx.suspects()?;
-            let evidence = suspects
-                .into_iter()
-                .find(|it| it.sides == Pair::new(one, other))
-                .map(|it| it.evidence);
+            let evidence = change.tx.suspect(Pair::new(one, other))?.map(|it| it.evidence);
             let sides = change.report(&Report {
                 sides: [Side::Id(one), Side::Id(other)],
                 question: None,

@@ -5,15 +5,19 @@ mod judging;
 mod plan;
 mod subject;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicBool, Ordering},
+};
 
 use atodds_models::{
-    Embed, Embedder, Judge, JudgePairs, Memo, Memoised, Model, ModelFiles, NoProgress, Precision,
-    Profile, Progress, SecondOpinion,
+    Embed, Embedder, InBackground, Judge, JudgePairs, Memo, Memoised, Model, ModelFiles,
+    NoProgress, Precision, Profile, Progress, SecondOpinion,
 };
 pub use compare::Compared;
 pub use plan::{Plan, Setting};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 pub use subject::{Subject, cosine};
 
 atodds_core::named_enum!(Step {
@@ -23,7 +27,7 @@ atodds_core::named_enum!(Step {
 });
 
 /// A check that could not run.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SkippedCheck {
     pub check: Step,
     pub reason: String,
@@ -59,6 +63,7 @@ pub struct Detector {
     judge: OnceLock<Loaded<dyn JudgePairs>>,
     directive_judge: OnceLock<Loaded<dyn JudgePairs>>,
     second_opinion: Option<SecondOpinion>,
+    yields_to_reads: AtomicBool,
     pub progress: Arc<dyn Progress>,
 }
 
@@ -93,8 +98,14 @@ impl Detector {
             judge: given(judge.clone()),
             directive_judge: given(judge),
             second_opinion: None,
+            yields_to_reads: AtomicBool::default(),
             progress: Arc::new(NoProgress),
         }
+    }
+
+    /// For a server: judges that are loaded from now on give way to other work.
+    pub fn yield_to_reads(&self) {
+        self.yields_to_reads.store(true, Ordering::Relaxed);
     }
 
     pub fn embedder(&self) -> Result<&dyn Embed, SkippedCheck> {
@@ -129,7 +140,11 @@ impl Detector {
             let (profile, files) = self.source.as_ref().ok_or(SWITCHED_OFF)?;
             let model = choose(*profile).ok_or(SWITCHED_OFF)?;
             let judge = Judge::load(model, Precision::Int8, files, &*self.progress);
-            Ok(Arc::new(judge.map_err(with_repair)?))
+            let judge = Arc::new(judge.map_err(with_repair)?);
+            if self.yields_to_reads.load(Ordering::Relaxed) {
+                return Ok(Arc::new(InBackground::new(judge).map_err(|error| error.to_string())?));
+            }
+            Ok(judge)
         });
         loaded.as_deref().map_err(|reason| SkippedCheck::for_now(Step::Judge, reason))
     }
@@ -151,6 +166,7 @@ impl Detector {
             judge: self.judge.clone(),
             directive_judge: wrap(&self.directive_judge, |it| Arc::new(Memoised(memo.clone(), it))),
             second_opinion: self.second_opinion.clone(),
+            yields_to_reads: AtomicBool::default(),
             progress: self.progress.clone(),
         }
     }

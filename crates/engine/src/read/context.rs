@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 
 use atodds_core::{
-    context::{self, Candidate, Context, Pinned, Relevance, Request},
+    context::{self, Candidate, Context, DEFAULT_BUDGET, Pinned, Relevance, Request},
     limits,
-    records::{Claim, ClaimId, ClaimStatus, Rule, TensionStatus},
-    text::{normalise, terms},
+    records::{Claim, ClaimId, Rule, TensionStatus},
+    text::normalise,
 };
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use crate::{Result, Session, detect::SkippedCheck};
+use super::candidates::gather;
+use crate::{Result, Session, detect::SkippedCheck, store::TensionFilter};
 
 #[derive(Debug, Clone, Copy)]
 pub struct ContextQuery<'a> {
@@ -21,9 +23,26 @@ pub struct ContextQuery<'a> {
     pub path: Option<&'a str>,
     /// What the host puts in the prompt by itself, which is not worth saying twice.
     pub already_loaded: &'a [String],
+    /// A host's cap on the whole block, tensions included.
+    pub max_bytes: Option<usize>,
+    /// Serves only the claims that match the task.
+    pub relevant_only: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+impl Default for ContextQuery<'_> {
+    fn default() -> Self {
+        Self {
+            task: None,
+            budget: DEFAULT_BUDGET,
+            path: None,
+            already_loaded: &[],
+            max_bytes: None,
+            relevant_only: false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ContextReply {
     #[serde(flatten)]
@@ -33,6 +52,17 @@ pub struct ContextReply {
 
 impl Session<'_> {
     pub fn context(&self, asked: ContextQuery) -> Result<ContextReply> {
+        let (reply, used) = self.draw_up_context(asked)?;
+        self.record_use(&used);
+        Ok(reply)
+    }
+
+    /// The same, but no claim counts as used.
+    pub fn preview_context(&self, asked: ContextQuery) -> Result<ContextReply> {
+        Ok(self.draw_up_context(asked)?.0)
+    }
+
+    fn draw_up_context(&self, asked: ContextQuery) -> Result<(ContextReply, Vec<ClaimId>)> {
         // A task is only a hint for ranking, so no task is worth refusing to show the tensions.
         let task: Option<String> = asked
             .task
@@ -40,64 +70,59 @@ impl Session<'_> {
         let task =
             task.filter(|task| limits::check_text("task", task, limits::CLAIM_CHARS).is_ok());
         let query = task.as_deref().map(|task| self.query("task", task)).transpose()?;
-        let task_terms: HashSet<String> = task.iter().flat_map(|task| terms(task)).collect();
+        let loaded: HashSet<String> = asked.already_loaded.iter().map(|it| normalise(it)).collect();
+        let wanted = |claim: &Claim| {
+            // A ruling's note says more than the file does.
+            let is_news = loaded.is_empty()
+                || !claim.notes.is_empty()
+                || !loaded.contains(&normalise(&claim.text));
+            is_news && asked.path.is_none_or(|path| claim.scope.covers_path(path))
+        };
 
-        let (context, used) = self.read(|viewer| {
+        self.read(|viewer| {
             let tx = viewer.tx;
             let open = tx.tensions(Some(TensionStatus::Open))?;
-            let sides = open
-                .iter()
-                .map(|it| Ok((tx.claim(it.sides.a)?, tx.claim(it.sides.b)?)))
-                .collect::<Result<Vec<_>>>()?;
-            let mut active = tx.claims(Some(ClaimStatus::Active))?;
-            active.retain(|claim| asked.path.is_none_or(|path| claim.scope.covers_path(path)));
-            let loaded: HashSet<String> =
-                asked.already_loaded.iter().map(|it| normalise(it)).collect();
-            // A ruling's note says more than the file does.
-            active.retain(|it| {
-                loaded.is_empty() || !it.notes.is_empty() || !loaded.contains(&normalise(&it.text))
+            let sides =
+                tx.claims_by_id(&open.iter().flat_map(|it| it.sides.both()).collect::<Vec<_>>())?;
+            let pinned = open.iter().filter_map(|tension| {
+                Some(Pinned {
+                    tension,
+                    a: sides.get(&tension.sides.a)?,
+                    b: sides.get(&tension.sides.b)?,
+                })
             });
-
-            let meanings = query.as_ref().map(|query| query.meanings(tx)).transpose()?;
-            let relevance = |claim: &Claim| {
-                let meaning = meanings.as_ref()?.get(&claim.id).copied().unwrap_or_default();
-                let own: HashSet<String> =
-                    claim.tags.iter().chain([&claim.text]).flat_map(|text| terms(text)).collect();
-                let shared = own.intersection(&task_terms).count();
-                Some(Relevance { meaning, words: shared as f64 / task_terms.len().max(1) as f64 })
-            };
-            let candidates: Vec<Candidate> = active
+            let gathered = gather(tx, query.as_ref(), asked.budget, &wanted)?;
+            let all = gathered
+                .claims
                 .iter()
-                .map(|claim| Candidate { claim, relevance: relevance(claim) })
+                .map(|(claim, relevance)| Candidate { claim, relevance: *relevance });
+            let candidates: Vec<Candidate> = all
+                .filter(|it| {
+                    !asked.relevant_only || it.relevance.is_some_and(Relevance::is_relevant)
+                })
                 .collect();
             let matched = candidates.iter().filter(|it| {
                 !it.claim.is_confirmed() && it.relevance.is_some_and(Relevance::is_strong)
             });
             let mut used: Vec<ClaimId> = matched.map(|it| it.claim.id).collect();
 
+            let noted = TensionFilter::of(TensionStatus::Noted);
             let context = context::build(Request {
-                pinned: open
-                    .iter()
-                    .zip(&sides)
-                    .map(|(tension, (a, b))| Pinned { tension, a, b })
-                    .collect(),
+                pinned: pinned.collect(),
+                others: gathered.unread + gathered.claims.len() - candidates.len(),
                 candidates,
                 over_limit: tx
-                    .tensions(Some(TensionStatus::Noted))?
-                    .iter()
-                    .filter(|it| it.rule == Rule::OverLimit && it.hold.is_some())
-                    .count(),
+                    .count_tensions(TensionFilter { holding_by: Some(Rule::OverLimit), ..noted })?,
                 budget: asked.budget,
+                max_bytes: asked.max_bytes,
                 now: viewer.now,
                 settings: &viewer.settings,
             });
-            used.retain(|id| context.entries.iter().any(|entry| entry.id == id.to_string()));
-            Ok((context, used))
-        })?;
-        self.record_use(&used);
-        Ok(ContextReply {
-            context,
-            skipped_checks: query.map(|query| query.skipped).unwrap_or_default(),
+            let served: HashSet<ClaimId> =
+                context.entries.iter().filter_map(|it| it.id.parse().ok()).collect();
+            used.retain(|id| served.contains(id));
+            let skipped_checks = query.iter().flat_map(|query| query.skipped.clone()).collect();
+            Ok((ContextReply { context, skipped_checks }, used))
         })
     }
 }

@@ -7,7 +7,9 @@ use crate::{Result, Session, store::Tx};
 impl Session<'_> {
     /// What is wrong with the database or the project. Empty when all is well.
     pub fn faults(&self) -> Result<Vec<String>> {
-        let mut faults = self.engine.store.damage()?;
+        // The database is every project's, so its faults are not one project's to see.
+        let mut faults =
+            if self.is_confined() { Vec::new() } else { self.engine.store.damage()? };
         if faults.is_empty() {
             faults = self.read(|viewer| inconsistencies(viewer.tx))?;
         }
@@ -15,7 +17,7 @@ impl Session<'_> {
     }
 }
 
-pub(crate) fn inconsistencies(tx: &dyn Tx) -> Result<Vec<String>> {
+pub(crate) fn inconsistencies(tx: &Tx) -> Result<Vec<String>> {
     let counters = tx.counters()?;
     let mut faults = Vec::new();
     for claim in tx.claims(None)? {

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use atodds_core::records::{ClaimId, Event, Tension, TensionId};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{check_limit, parse_cursor};
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
 
 const STORY_EVENTS: usize = 200;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Story {
     /// None in the story of a tension.
     pub claim: Option<ClaimView>,
@@ -33,7 +34,7 @@ pub struct LogQuery<'a> {
     pub admin: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LogPage {
     /// Oldest first. The next page goes further back.

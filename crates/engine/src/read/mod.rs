@@ -1,35 +1,42 @@
 //! Questions that are answered from one snapshot. None of them runs the judge.
 
+mod candidates;
+mod claims;
 mod context;
 mod health;
 mod history;
+mod inbox;
 mod recall;
 mod settled;
+mod stats;
 mod status;
 mod tensions;
 pub(crate) mod words;
 
 use atodds_core::{limits, records::ClaimId, text::excerpt};
+pub use claims::{ClaimPage, ClaimQuery};
 pub use context::{ContextQuery, ContextReply};
 pub(crate) use health::inconsistencies;
 pub use history::{LogPage, LogQuery, Story};
+pub use inbox::{Inbox, Notice};
 pub use recall::{Hit, Recalled};
 pub use settled::Settled;
-pub use status::{Challenge, Notice, Status};
-pub use tensions::{SuspectPage, TensionPage};
+pub use stats::Stats;
+pub use status::{Challenge, Status};
+pub use tensions::{SuspectPage, TensionPage, TensionQuery};
 
 use crate::{Error, Result, Session, store::Access, views::Viewer};
 
 impl Session<'_> {
-    fn read<T>(&self, ask: impl FnOnce(&Viewer) -> Result<T>) -> Result<T> {
-        ask(&Viewer::new(&*self.begin(Access::Read)?, self.engine.now())?)
+    pub(crate) fn read<T>(&self, ask: impl FnOnce(&Viewer) -> Result<T>) -> Result<T> {
+        ask(&Viewer::new(&self.begin(Access::Read)?, self.engine.now())?)
     }
 
     /// Use only nudges ranking, so a busy or read-only store goes without it.
     fn record_use(&self, claims: &[ClaimId]) {
         let record = || {
             let tx = self.begin(Access::Upkeep)?;
-            claims.iter().try_for_each(|&claim| tx.record_use(claim, self.engine.now()))?;
+            tx.record_use(claims, self.engine.now())?;
             tx.commit()
         };
         if !claims.is_empty() {
@@ -38,7 +45,7 @@ impl Session<'_> {
     }
 }
 
-fn check_limit(limit: usize) -> Result<()> {
+pub(crate) fn check_limit(limit: usize) -> Result<()> {
     if !(1..=limits::PAGE_ITEMS).contains(&limit) {
         return Err(Error::invalid(format!("`limit` must be from 1 to {}", limits::PAGE_ITEMS))
             .hint("page on with --cursor"));
@@ -63,4 +70,15 @@ fn page<T>(items: Vec<T>, limit: usize, cursor: Option<&str>) -> Result<(Vec<T>,
     let end = start.saturating_add(limit);
     let next = (end < items.len()).then(|| end.to_string());
     Ok((items.into_iter().skip(start).take(limit).collect(), next))
+}
+
+/// Takes a list that was read with one item too many, and returns the cursor of its next page.
+pub(crate) fn cut<T>(
+    items: &mut Vec<T>,
+    limit: usize,
+    cursor_after: impl Fn(&T) -> String,
+) -> Option<String> {
+    let has_more = items.len() > limit;
+    items.truncate(limit);
+    items.last().filter(|_| has_more).map(cursor_after)
 }

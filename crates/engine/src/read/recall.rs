@@ -6,13 +6,14 @@ use atodds_core::{
     limits,
     records::{ClaimId, ClaimStatus},
 };
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{page, words};
+use super::{page, parse_cursor, words};
 use crate::{
     Result, Session,
     detect::{SkippedCheck, Step, Subject},
-    store::{Access, Tx},
+    store::{Access, Among, Tx},
     views::ClaimView,
 };
 
@@ -21,16 +22,18 @@ const WORDS_WEIGHT: f64 = 0.35;
 const LEAST_MEANING: f64 = 0.2;
 /// What is not served ranks below what is, at a like match.
 const WITHHELD_WEIGHT: f64 = 0.85;
+/// The matches by meaning, and by words, that are ranked, unless a page reaches further.
+const USUAL_DEPTH: usize = 100;
 /// How many of the best matches count as used.
 const USED: usize = 3;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Hit {
     pub claim: ClaimView,
     pub score: f64,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Recalled {
     pub results: Vec<Hit>,
@@ -47,20 +50,64 @@ pub(super) struct Query {
 }
 
 impl Query {
-    /// Every claim's cosine with the closest passage of the query. Empty without a model.
-    pub fn meanings(&self, tx: &dyn Tx) -> Result<HashMap<ClaimId, f64>> {
-        let mut best: HashMap<ClaimId, f64> = HashMap::new();
+    pub fn text(&self) -> &str {
+        &self.subject.text
+    }
+
+    /// What `search` finds for each passage, with each claim's best cosine. Empty without a model.
+    fn best(
+        &self,
+        search: impl Fn(&str, &[f32]) -> Result<Vec<(ClaimId, f32)>>,
+    ) -> Result<Meanings> {
+        let mut best = Meanings::new();
         for (model, vector) in
-            self.subject.queries().filter_map(|(_, vector)| self.model.as_deref().zip(vector))
+            self.subject.queries().filter_map(|(_, it)| self.model.as_deref().zip(it))
         {
-            for (claim, cosine) in tx.nearest(model, vector, usize::MAX)? {
+            for (claim, cosine) in search(model, vector)? {
                 let best = best.entry(claim).or_default();
                 *best = best.max(cosine.into());
             }
         }
         Ok(best)
     }
+
+    pub fn nearest(&self, tx: &Tx, among: Among, limit: usize) -> Result<Meanings> {
+        self.best(|model, vector| tx.nearest(model, vector, among, limit))
+    }
+
+    /// The best matches by meaning and by words, `depth` of each, best first.
+    pub fn ranked(&self, tx: &Tx, depth: usize) -> Result<Vec<(ClaimId, f64)>> {
+        let mut scores = self.nearest(tx, Among::All, depth)?;
+        let word_hits = words::search(tx, self.text(), depth)?;
+        self.measure(tx, word_hits.iter().map(|hit| hit.claim), &mut scores)?;
+        let best = word_hits.first().map_or(1.0, |hit| hit.score);
+        let by_words: HashMap<ClaimId, f64> =
+            word_hits.iter().map(|hit| (hit.claim, hit.score / best)).collect();
+        scores.retain(|claim, meaning| *meaning >= LEAST_MEANING || by_words.contains_key(claim));
+        let weight = if scores.is_empty() { 1.0 } else { WORDS_WEIGHT };
+        for (claim, score) in by_words {
+            *scores.entry(claim).or_default() += weight * score;
+        }
+
+        let mut ranked: Vec<(ClaimId, f64)> = scores.into_iter().collect();
+        ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        Ok(ranked)
+    }
+
+    /// Adds the cosines of those claims that `known` lacks.
+    pub fn measure(
+        &self,
+        tx: &Tx,
+        claims: impl Iterator<Item = ClaimId>,
+        known: &mut Meanings,
+    ) -> Result<()> {
+        let missing: Vec<ClaimId> = claims.filter(|claim| !known.contains_key(claim)).collect();
+        known.extend(self.best(|model, vector| tx.cosines(model, vector, &missing))?);
+        Ok(())
+    }
 }
+
+pub(super) type Meanings = HashMap<ClaimId, f64>;
 
 impl Session<'_> {
     pub(super) fn query(&self, field: &str, text: &str) -> Result<Query> {
@@ -84,25 +131,14 @@ impl Session<'_> {
     pub fn recall(&self, text: &str, limit: usize, cursor: Option<&str>) -> Result<Recalled> {
         let query = self.query("query", text)?;
         let recalled = self.read(|viewer| {
-            let mut scores = query.meanings(viewer.tx)?;
-            let word_hits = words::search(viewer.tx, text)?;
-            let best = word_hits.first().map_or(1.0, |hit| hit.score);
-            let by_words: HashMap<ClaimId, f64> =
-                word_hits.iter().map(|hit| (hit.claim, hit.score / best)).collect();
-            scores
-                .retain(|claim, meaning| *meaning >= LEAST_MEANING || by_words.contains_key(claim));
-            let weight = if scores.is_empty() { 1.0 } else { WORDS_WEIGHT };
-            for (claim, score) in by_words {
-                *scores.entry(claim).or_default() += weight * score;
-            }
-
-            let mut ranked: Vec<(ClaimId, f64)> = scores.into_iter().collect();
-            ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+            let end = parse_cursor::<usize>(cursor)?.unwrap_or(0).saturating_add(limit);
+            let depth = if end < USUAL_DEPTH { USUAL_DEPTH } else { limits::PAGE_ITEMS };
+            let ranked = query.ranked(viewer.tx, depth)?;
             let total = ranked.len();
             let (ranked, next_cursor) = page(ranked, limit, cursor)?;
             let mut results = Vec::new();
-            for (id, score) in ranked {
-                let claim = viewer.claim_by_id(id)?;
+            let (ids, scores): (Vec<_>, Vec<_>) = ranked.into_iter().unzip();
+            for (claim, score) in viewer.claims(&ids)?.into_iter().zip(scores) {
                 let score =
                     if claim.record.status.is_standing() { score } else { score * WITHHELD_WEIGHT };
                 results.extend(

@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 
 use atodds_core::records::{Claim, ClaimId, ClaimStatus, Kind, Outcome, TensionId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::{Result, Session};
 
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Settled {
     /// Those that are served.
     pub confirmed: Vec<Claim>,
@@ -14,6 +17,7 @@ pub struct Settled {
     pub restored: Vec<ClaimId>,
 }
 
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Ruled {
     pub tension: TensionId,
     pub sides: [Claim; 2],
@@ -53,7 +57,7 @@ impl Session<'_> {
     /// The instruction files that claims follow.
     pub fn imported_paths(&self) -> Result<BTreeSet<String>> {
         self.read(|viewer| {
-            let claims = viewer.tx.claims(None)?;
+            let claims = viewer.tx.claims_of_files(false)?;
             Ok(claims.iter().flat_map(Claim::origins).map(|origin| origin.path.clone()).collect())
         })
     }

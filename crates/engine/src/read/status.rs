@@ -1,22 +1,24 @@
 //! The queue: what needs a person, most pressing first.
 
-use std::collections::BTreeMap;
+use atodds_core::records::{By, ClaimId, Kind, Rule, TensionStatus, Timestamp, days_before};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use atodds_core::records::{
-    By, ClaimStatus, Event, Kind, Rule, Tension, TensionStatus, days_between,
+use super::{
+    inbox::inbox,
+    stats::{Tallies, claims_by_status, tensions_by_status},
+    tensions::suspect_page,
 };
-use serde::Serialize;
-
-use super::tensions::{by_severity, suspect_page};
 use crate::{
     Result, Session,
-    views::{ClaimView, SuspectView, TensionView, Viewer},
+    store::TensionFilter,
+    views::{ClaimView, Notice, SuspectView, TensionView, Viewer},
 };
 
-const RECENT_DAYS: f64 = 7.0;
+const RECENT_DAYS: u32 = 7;
 
 /// Each list holds at most the limit; `counts` has the totals.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     pub project: String,
@@ -36,11 +38,11 @@ pub struct Status {
     pub over_limit: Vec<TensionView>,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Counts {
-    pub claims: BTreeMap<&'static str, usize>,
-    pub tensions: BTreeMap<&'static str, usize>,
+    pub claims: Tallies,
+    pub tensions: Tallies,
     pub inbox: usize,
     pub disputed: usize,
     pub stale: usize,
@@ -56,112 +58,92 @@ pub struct Counts {
 }
 
 /// An agent's claim against a confirmed one.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Challenge {
     pub tension: TensionView,
     /// How many more times agents have said it.
     pub repeats: u32,
 }
 
-/// An event that concerns the caller, with the claims that it names.
-#[derive(Debug, Clone, Serialize)]
-pub struct Notice {
-    #[serde(flatten)]
-    pub event: Event,
-    pub claims: Vec<ClaimView>,
-}
-
-/// Records a list's total, and shows its first items.
-fn first<T, V>(
-    all: Vec<T>,
-    limit: usize,
-    total: &mut usize,
-    view: impl Fn(T) -> Result<V>,
-) -> Result<Vec<V>> {
-    *total = all.len();
-    all.into_iter().take(limit).map(view).collect()
-}
-
 impl Session<'_> {
     pub fn status(&self, limit: usize) -> Result<Status> {
         self.read(|viewer| {
             let tx = viewer.tx;
+            let inbox = inbox(viewer, &self.actor.name, limit, None)?;
             let suspects = suspect_page(viewer, limit, None)?;
-            let mut counts = Counts {
-                suspects: suspects.total,
-                unchecked: tx.unchecked()?.len(),
-                ..Counts::default()
-            };
-            for &name in ClaimStatus::NAMES {
-                counts.claims.insert(name, tx.count_claims(name.parse()?)?);
-            }
-            for &name in TensionStatus::NAMES {
-                counts.tensions.insert(name, tx.count_tensions(name.parse()?)?);
-            }
+            let (stale_count, stale) = stale(viewer, limit)?;
+            let (questions, unanswered) = tx.unverified(Kind::Question, Timestamp::MAX, limit)?;
+            let left_files = tx.claims_of_files(true)?;
 
-            let open = by_severity(tx, Some(TensionStatus::Open))?;
-            let noted = tx.tensions(Some(TensionStatus::Noted))?;
-            let under = |rule| -> Vec<Tension> {
-                noted
-                    .iter()
-                    .rev()
-                    .filter(|it| it.rule == rule && it.hold.is_some())
-                    .cloned()
-                    .collect()
+            let open = TensionFilter::of(TensionStatus::Open);
+            let proposed = TensionFilter { proposed: true, ..TensionFilter::default() };
+            let under = |rule| TensionFilter {
+                holding_by: Some(rule),
+                ..TensionFilter::of(TensionStatus::Noted)
             };
-            let mut ranked = under(Rule::AgentRank);
-            ranked.retain(|tension| days_between(tension.detected_at, viewer.now) <= RECENT_DAYS);
-            let proposed =
-                open.iter().chain(&noted).filter(|it| !it.proposals.is_empty()).cloned().collect();
-            let active = tx.claims(Some(ClaimStatus::Active))?;
-            let withheld =
-                [tx.claims(Some(ClaimStatus::Disputed))?, tx.claims(Some(ClaimStatus::Held))?];
-            let live = active.iter().chain(withheld.iter().flatten());
-            let left_files =
-                live.filter(|it| it.origins().any(|origin| origin.removed)).cloned().collect();
-            let (questions, mut stale): (Vec<_>, Vec<_>) =
-                active.into_iter().partition(|it| it.kind == Kind::Question);
-            stale.retain(|claim| claim.is_stale(viewer.now, &viewer.settings));
-            stale.sort_by_key(|claim| {
-                (!claim.load_bearing, !claim.is_confirmed(), claim.verified_at)
-            });
-            let mut inbox = tx.inbox(&self.actor.name)?;
-            inbox.reverse();
-
-            let (tension, claim) = (|it| viewer.tension(it), |it| Ok(viewer.claim(it)));
+            let (challenges, over_limit) = (under(Rule::HumanStands), under(Rule::OverLimit));
+            let detected_since = Some(days_before(viewer.now, RECENT_DAYS));
+            let ranked = TensionFilter { detected_since, ..under(Rule::AgentRank) };
+            let urgent = |filter| viewer.tensions(tx.most_urgent(filter, limit)?);
+            let newest = |filter| viewer.tensions(tx.newest_tensions(filter, limit)?);
             Ok(Status {
                 project: self.project.clone(),
                 caller: self.actor.by(),
-                inbox: first(inbox, limit, &mut counts.inbox, |event| notice(viewer, event))?,
-                disputed: first(open, limit, &mut counts.disputed, tension)?,
-                stale: first(stale, limit, &mut counts.stale, claim)?,
-                unanswered: first(questions, limit, &mut counts.unanswered, claim)?,
-                challenges: first(under(Rule::HumanStands), limit, &mut counts.challenges, |it| {
-                    tension(it).map(challenge)
-                })?,
-                proposals: first(proposed, limit, &mut counts.proposals, tension)?,
-                file_changes: first(left_files, limit, &mut counts.file_changes, claim)?,
+                counts: Counts {
+                    claims: claims_by_status(tx)?,
+                    tensions: tensions_by_status(tx)?,
+                    inbox: inbox.total,
+                    disputed: tx.count_tensions(open)?,
+                    stale: stale_count,
+                    unanswered: questions,
+                    challenges: tx.count_tensions(challenges)?,
+                    proposals: tx.count_tensions(proposed)?,
+                    file_changes: left_files.len(),
+                    suspects: suspects.total,
+                    agent_rank: tx.count_tensions(ranked)?,
+                    over_limit: tx.count_tensions(over_limit)?,
+                    unchecked: tx.count_unchecked()?,
+                },
+                inbox: inbox.notices,
+                disputed: urgent(open)?,
+                stale,
+                unanswered: viewer.claims(&unanswered)?,
+                challenges: newest(challenges)?.into_iter().map(challenge).collect(),
+                proposals: urgent(proposed)?,
+                file_changes: left_files
+                    .into_iter()
+                    .take(limit)
+                    .map(|it| viewer.claim(it))
+                    .collect(),
                 suspects: suspects.suspects,
-                agent_rank: first(ranked, limit, &mut counts.agent_rank, tension)?,
-                over_limit: first(under(Rule::OverLimit), limit, &mut counts.over_limit, tension)?,
-                counts,
+                agent_rank: newest(ranked)?,
+                over_limit: newest(over_limit)?,
             })
         })
     }
+}
 
-    pub fn mark_inbox_read(&self) -> Result<()> {
-        let tx = self.begin(self.write_access())?;
-        tx.clear_inbox(&self.actor.name)?;
-        tx.commit()
+/// How many there are, and those that most rests on.
+fn stale(viewer: &Viewer, limit: usize) -> Result<(usize, Vec<ClaimView>)> {
+    let (mut total, mut ids) = (0, Vec::<ClaimId>::new());
+    for name in Kind::NAMES {
+        let kind = name.parse()?;
+        if let Some(days) = viewer.settings.stale_days(kind) {
+            let (count, first) =
+                viewer.tx.unverified(kind, days_before(viewer.now, days), limit)?;
+            total += count;
+            ids.extend(first);
+        }
     }
+    let mut claims = viewer.claims(&ids)?;
+    claims.sort_by_key(|it| {
+        (!it.record.load_bearing, !it.human_confirmed, it.record.verified_at, it.record.id)
+    });
+    claims.truncate(limit);
+    Ok((total, claims))
 }
 
 fn challenge(tension: TensionView) -> Challenge {
     let held = if tension.claim_a.human_confirmed { &tension.claim_b } else { &tension.claim_a };
     Challenge { repeats: held.record.times_said().saturating_sub(1), tension }
-}
-
-fn notice(viewer: &Viewer, event: Event) -> Result<Notice> {
-    let named = event.about.claim.into_iter().chain(event.about.other_claim);
-    Ok(Notice { claims: named.map(|id| viewer.claim_by_id(id)).collect::<Result<_>>()?, event })
 }

@@ -1,18 +1,25 @@
-//! Lists of tensions and suspects.
+//! Lists of tensions, rulings and suspects.
 
-use std::cmp::Reverse;
+use atodds_core::records::{ClaimId, Impact, Tension, TensionId, TensionStatus};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use atodds_core::records::{Tension, TensionId, TensionStatus};
-use serde::Serialize;
-
-use super::page;
+use super::{check_limit, cut, page, parse_cursor};
 use crate::{
     Result, Session,
-    store::Tx,
+    store::{TensionFilter, Tx, urgency},
     views::{SuspectView, TensionView, Viewer},
 };
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Copy, Default)]
+pub struct TensionQuery<'a> {
+    pub status: Option<TensionStatus>,
+    pub impact: Option<Impact>,
+    /// Words that must all be in its sides, question or ruling.
+    pub search: Option<&'a str>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TensionPage {
     pub tensions: Vec<TensionView>,
@@ -20,7 +27,7 @@ pub struct TensionPage {
     pub next_cursor: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SuspectPage {
     pub suspects: Vec<SuspectView>,
@@ -28,39 +35,97 @@ pub struct SuspectPage {
     pub next_cursor: Option<String>,
 }
 
-pub(super) fn by_severity(tx: &dyn Tx, status: Option<TensionStatus>) -> Result<Vec<Tension>> {
-    let mut tensions = tx.tensions(status)?;
-    tensions.sort_by_key(|tension| (tension.status, Reverse(tension.impact)));
-    Ok(tensions)
-}
-
 pub(super) fn suspect_page(
     viewer: &Viewer,
     limit: usize,
     cursor: Option<&str>,
 ) -> Result<SuspectPage> {
-    let mut all = viewer.tx.suspects()?;
-    all.sort_by(|a, b| b.evidence.score.total_cmp(&a.evidence.score));
+    check_limit(limit)?;
+    let (skip, total): (usize, _) =
+        (parse_cursor(cursor)?.unwrap_or(0), viewer.tx.count_suspects()?);
+    let suspects = viewer.tx.suspects(skip, limit)?.into_iter().map(|it| viewer.suspect(it));
+    let next_cursor =
+        Some(skip.saturating_add(limit)).filter(|end| *end < total).map(|end| end.to_string());
+    Ok(SuspectPage { suspects: suspects.collect::<Result<_>>()?, total, next_cursor })
+}
+
+fn searched(tx: &Tx, mut tensions: Vec<Tension>, search: &str) -> Result<Vec<Tension>> {
+    let sides: Vec<ClaimId> = tensions.iter().flat_map(|it| it.sides.both()).collect();
+    let (claims, search) = (tx.claims_by_id(&sides)?, search.to_lowercase());
+    tensions.retain(|tension| {
+        let sides = tension.sides.both().map(|side| claims.get(&side).map(|it| it.text.as_str()));
+        let ruling = tension
+            .resolution
+            .iter()
+            .flat_map(|it| [Some(it.reason.as_str()), it.pattern.as_deref()]);
+        let texts = sides.into_iter().chain(ruling).flatten().collect::<Vec<_>>().join("\n");
+        let all = format!("{} {} {texts}", tension.id, tension.actionable_question).to_lowercase();
+        search.split_whitespace().all(|word| all.contains(word))
+    });
+    Ok(tensions)
+}
+
+fn offset_page(
+    viewer: &Viewer,
+    all: Vec<Tension>,
+    limit: usize,
+    cursor: Option<&str>,
+) -> Result<TensionPage> {
     let total = all.len();
     let (some, next_cursor) = page(all, limit, cursor)?;
-    let suspects =
-        some.into_iter().map(|suspect| viewer.suspect(suspect)).collect::<Result<_>>()?;
-    Ok(SuspectPage { suspects, total, next_cursor })
+    Ok(TensionPage { tensions: viewer.tensions(some)?, total, next_cursor })
 }
 
 impl Session<'_> {
-    /// Most severe first.
+    /// Most severe first. Settling some between two pages makes the list skip none.
     pub fn tensions(
         &self,
-        status: Option<TensionStatus>,
+        asked: TensionQuery,
+        limit: usize,
+        cursor: Option<&str>,
+    ) -> Result<TensionPage> {
+        check_limit(limit)?;
+        self.read(|viewer| {
+            let tx = viewer.tx;
+            let filter = TensionFilter {
+                status: asked.status,
+                impact: asked.impact,
+                ..TensionFilter::default()
+            };
+            if let Some(search) = asked.search {
+                return offset_page(
+                    viewer,
+                    searched(tx, tx.most_urgent(filter, usize::MAX)?, search)?,
+                    limit,
+                    cursor,
+                );
+            }
+            let after = parse_cursor::<u64>(cursor)?
+                .map(|it| ((it % 100) as u32, TensionId((it / 100) as u32)));
+            let mut some = tx.most_urgent(TensionFilter { after, ..filter }, limit + 1)?;
+            let next_cursor = cut(&mut some, limit, |it| format!("{}{:02}", it.id.0, urgency(it)));
+            Ok(TensionPage {
+                tensions: viewer.tensions(some)?,
+                total: tx.count_tensions(filter)?,
+                next_cursor,
+            })
+        })
+    }
+
+    /// Settled tensions, the latest ruling first.
+    pub fn rulings(
+        &self,
+        search: Option<&str>,
         limit: usize,
         cursor: Option<&str>,
     ) -> Result<TensionPage> {
         self.read(|viewer| {
-            let all = by_severity(viewer.tx, status)?;
-            let total = all.len();
-            let (some, next_cursor) = page(all, limit, cursor)?;
-            Ok(TensionPage { tensions: viewer.tensions(some)?, total, next_cursor })
+            let all = viewer.tx.rulings(usize::MAX)?;
+            let found = match search {
+                Some(search) => searched(viewer.tx, all, search)?,
+                None => all,
+            };
+            offset_page(viewer, found, limit, cursor)
         })
     }
 

@@ -299,10 +299,10 @@ fn agents_cannot_flood_the_context() {
 fn what_is_imported_is_unconfirmed_unless_a_person_says_so() {
     let world = World::in_memory();
     let rows = |text: &str| import::parse("a.txt", text.as_bytes(), None).unwrap().rows;
-    world.as_("ada").import(&rows("One thing"), false).unwrap();
-    world.as_("ada").import(&rows("Another thing"), true).unwrap();
+    world.as_("ada").import(&rows("One thing"), &[], false).unwrap();
+    world.as_("ada").import(&rows("Another thing"), &[], true).unwrap();
     assert_eq!([world.claim(1).is_confirmed(), world.claim(2).is_confirmed()], [false, true]);
-    refused(world.as_("bot").import(&rows("A third"), true), Code::Forbidden, "only a person");
+    refused(world.as_("bot").import(&rows("A third"), &[], true), Code::Forbidden, "only a person");
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn a_path_leaves_out_other_scopes_but_no_tension() {
                 task: None,
                 budget: 500,
                 path: Some("web/app.ts"),
-                already_loaded: &[]
+                ..ContextQuery::default()
             })
             .unwrap()
             .context),
@@ -147,8 +147,11 @@ fn a_context_that_is_fed_back_changes_nothing() {
     for _ in 0..10 {
         let mut receipts = world
             .as_("bot")
-            .import(&import::parse("block.md", block.as_bytes(), None).unwrap().rows, false)
-            .unwrap();
+            .import(&import::parse("block.md", block.as_bytes(), None).unwrap().rows, &[], false)
+            .unwrap()
+            .into_iter()
+            .filter_map(|row| row.into_receipt())
+            .collect::<Vec<_>>();
         receipts.push(world.says("bot", &block));
         assert!(receipts.iter().all(|receipt| receipt.outcome == WriteOutcome::Rejected));
     }

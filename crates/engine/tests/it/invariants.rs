@@ -3,7 +3,9 @@
 use std::sync::Barrier;
 
 use atodds_core::records::{ClaimId, ClaimStatus, Draft, Outcome, TensionStatus};
-use atodds_engine::{Code, Credential, Engine, Report, Ruling, Side, detect::Step, import};
+use atodds_engine::{
+    Code, Credential, Engine, Location, Report, Ruling, Side, detect::Step, import,
+};
 
 use crate::world::*;
 
@@ -37,7 +39,8 @@ fn authority() {
         sure(&timeout(30)),
     ])
     .unwrap();
-    bot.import(&import::parse("a.txt", timeout(7).as_bytes(), None).unwrap().rows, false).unwrap();
+    bot.import(&import::parse("a.txt", timeout(7).as_bytes(), None).unwrap().rows, &[], false)
+        .unwrap();
     bot.report(&Report {
         sides: [1, 2].map(|id| Side::Id(ClaimId(id))),
         question: None,
@@ -65,29 +68,44 @@ fn authority_is_guarded_by_the_database_too() {
     let world = World::new();
     world.dispute();
     world.says("bot", "The sky is grey");
-    let mut connection = rusqlite::Connection::open(world.path()).unwrap();
-    for acting in ["", "INSERT INTO acting VALUES ('bot');"] {
-        for sql in [
-            "UPDATE claims SET status = 'retired' WHERE id = 1",
-            "UPDATE claims SET record = json_set(record, '$.strength', 0) WHERE id = 1",
-            "UPDATE claims SET confirmed = 1 WHERE id = 3",
-            "UPDATE claims SET record = json_set(record, '$.text', 'x') WHERE id = 3",
-            "DELETE FROM claims WHERE id = 3",
-            "UPDATE tensions SET status = 'resolved'",
-            "DELETE FROM tensions",
-            "INSERT INTO tensions VALUES ('default', 9, 1, 3, NULL, 'open', '{}')",
-            "DELETE FROM events",
-        ] {
-            let error = connection
-                .transaction()
-                .unwrap()
-                .execute_batch(&format!("{acting}{sql}"))
-                .unwrap_err();
-            assert_eq!(
-                error.sqlite_extended_error_code(),
-                Some(rusqlite::ffi::SQLITE_CONSTRAINT_TRIGGER),
-                "{sql}"
+    let refusal = |actor: &str, sql: &str| match &world.location {
+        Location::Postgres(url) => {
+            let start = format!(
+                "SET search_path = atodds; SET atodds.actor = '{actor}'; SET atodds.erasing = 'default'"
             );
+            atodds_testing::execute(url, &format!("{start}; {sql}")).unwrap_err()
+        }
+        file => {
+            let start = format!("BEGIN; INSERT INTO acting VALUES ('{actor}', 'default')");
+            let connection = rusqlite::Connection::open(file.to_string()).unwrap();
+            connection.execute_batch(&format!("{start}; {sql}")).unwrap_err().to_string()
+        }
+    };
+    for actor in ["", "bot"] {
+        for (sql, why) in [
+            ("UPDATE claims SET status = 'retired' WHERE id = 1", "change a confirmed"),
+            (
+                "UPDATE claims SET record = replace(record, ':50', ':0') WHERE id = 1",
+                "change a confirmed",
+            ),
+            ("UPDATE claims SET weight = 0 WHERE id = 1", "change a confirmed"),
+            ("UPDATE claims SET confirmed = 1 WHERE id = 3", "change a confirmed"),
+            (
+                "UPDATE claims SET record = replace(record, 'grey', 'red') WHERE id = 3",
+                "never changes",
+            ),
+            ("DELETE FROM claims WHERE id = 3", "never deleted"),
+            ("UPDATE tensions SET status = 'resolved'", "can settle"),
+            ("DELETE FROM tensions", "can delete"),
+            (
+                "INSERT INTO tensions VALUES ('default', 9, 1, 3, NULL, 'open', '', 0, 0, 0, NULL, '{}')",
+                "can dispute",
+            ),
+            ("UPDATE events SET record = replace(record, 'bot', 'ada')", "never changes"),
+            ("DELETE FROM events", "never deleted"),
+        ] {
+            let refusal = refusal(actor, sql);
+            assert!(refusal.contains(why), "{sql}: {refusal}");
         }
     }
 }
@@ -119,7 +137,14 @@ fn identity() {
     let owner = ada.owner("").unwrap();
     owner
         .revoke_token(
-            &owner.tokens().unwrap().iter().find(|token| token.actor == "ben").unwrap().id,
+            &owner
+                .tokens(10, None)
+                .unwrap()
+                .tokens
+                .iter()
+                .find(|token| token.actor == "ben")
+                .unwrap()
+                .id,
         )
         .unwrap();
     refused(session(Credential::Token(&world.tokens["ben"])), Code::Unauthenticated, "revoked");
@@ -139,7 +164,7 @@ fn checked_first() {
         std::thread::scope(|scope| {
             for text in texts {
                 scope.spawn(|| {
-                    let engine = Engine::open(&world.path(), REAL_MODELS.clone()).unwrap();
+                    let engine = Engine::open(&world.location, REAL_MODELS.clone()).unwrap();
                     let session = engine.session(&Credential::LocalPerson, Some(&project)).unwrap();
                     barrier.wait();
                     session.remember(&[Draft::new(&*text)]).unwrap();
@@ -228,15 +253,28 @@ fn nothing_lost() {
     let world = World::new();
     world.dispute();
     world.settles(T1, Outcome::BothRetired);
-    // The files as a crash would leave them: the writer has not closed or checkpointed.
-    let copy = tempfile::tempdir().unwrap();
-    for name in ["store.db", "store.db-wal"] {
-        std::fs::copy(world.path().with_file_name(name), copy.path().join(name)).unwrap();
-    }
-    let engine = Engine::open(&copy.path().join("store.db"), rules_only()).unwrap();
+    let (copy, before) = (tempfile::tempdir().unwrap(), world.export());
+    let survivor = match &world.location {
+        // The files as a crash would leave them: the writer has not closed or checkpointed.
+        Location::File(path) => {
+            for name in ["store.db", "store.db-wal"] {
+                std::fs::copy(path.with_file_name(name), copy.path().join(name)).unwrap();
+            }
+            Location::File(copy.path().join("store.db"))
+        }
+        // The writer's connections are killed. The server's tests crash the whole database.
+        database => {
+            let kill = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+                    WHERE datname = current_database() AND application_name = 'atodds'";
+            let Location::Postgres(url) = database else { panic!("the store is in memory") };
+            assert_eq!(atodds_testing::execute(url, kill).unwrap(), ["t"]);
+            database.clone()
+        }
+    };
+    let engine = Engine::open(&survivor, rules_only()).unwrap();
     let mut survived = Vec::new();
     engine.session(&Credential::LocalAgent, None).unwrap().export(&mut survived).unwrap().unwrap();
-    assert_eq!(String::from_utf8(survived).unwrap(), world.export());
+    assert_eq!(String::from_utf8(survived).unwrap(), before);
     assert!(world.export().contains(NEVER_FRIDAYS));
 }
 

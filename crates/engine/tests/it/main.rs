@@ -9,6 +9,8 @@ mod privacy;
 mod reference_model;
 mod reports;
 mod resolution;
+mod scale;
 mod status;
+mod tokens;
 mod transfer;
 mod world;

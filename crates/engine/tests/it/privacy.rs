@@ -5,19 +5,10 @@ use atodds_core::{
     scope::Scope,
 };
 use atodds_engine::{
-    Code, ContextQuery, Credential, LogQuery, Report, Ruling, Side, views::WriteOutcome,
+    Code, ContextQuery, Credential, LogQuery, Report, Ruling, Side, TokenTerms, views::WriteOutcome,
 };
 
 use crate::world::*;
-
-fn is_on_disk(world: &World, needle: &str) -> bool {
-    let files = std::fs::read_dir(world.path().with_file_name("")).unwrap();
-    let mut contents =
-        files.map(|file| std::fs::read(file.unwrap().path()).unwrap().to_ascii_lowercase());
-    contents.any(|bytes| {
-        bytes.windows(needle.len()).any(|window| window == needle.to_lowercase().as_bytes())
-    })
-}
 
 #[test]
 fn a_secret_in_any_field_is_refused_and_never_reaches_the_disk() {
@@ -73,16 +64,12 @@ fn a_secret_in_any_field_is_refused_and_never_reaches_the_disk() {
         person.reopen(T1, Some(&secret)).map(drop),
         person.delete_tension(T1, &secret).map(drop),
         person.purge(ClaimId(1), Some(&secret)).map(drop),
-        ada.owner("").unwrap().add_actor(actor, false).map(drop),
+        ada.owner("").unwrap().add_actor(actor, TokenTerms::default()).map(drop),
         world.engine.session(&Credential::LocalAgent, Some(&secret)).map(drop),
     ] {
         refused(result, Code::InvalidInput, "secret");
     }
-    assert!(
-        is_on_disk(&world, FRIDAYS)
-            && !is_on_disk(&world, &secret)
-            && !is_on_disk(&world, &world.tokens["ada"])
-    );
+    assert!(world.stores(FRIDAYS) && !world.stores(&secret) && !world.stores(&world.tokens["ada"]));
 }
 
 #[test]
@@ -103,14 +90,14 @@ fn purging_erases_the_words_from_every_record_index_and_file() {
     world.says("ben", "Passwords are changed each quarter");
     world.as_("ben").retire(ClaimId(4), Some(&format!("unrelated, but {text}"))).unwrap();
     world.rules(T1, &Ruling::new(Outcome::BWins, "Quillfeather was a mishearing"));
-    assert!(is_on_disk(&world, "quillfeath"));
+    assert!(world.stores("quillfeath"));
 
     let ada = world.as_("ada");
     assert_eq!(
         ada.human("").unwrap().purge(ClaimId(2), None).unwrap().subject.purged,
         [ClaimId(2), ClaimId(1)]
     );
-    assert!(!is_on_disk(&world, "quillfeath"));
+    assert!(!world.stores("quillfeath"));
     assert_eq!((world.claim(2).text, world.served()), (PURGED.into(), vec!["c-3".into()]));
     assert!(
         ada.recall(text, 10, None).unwrap().results.iter().all(|hit| hit.claim.record.id.0 > 2)
@@ -149,11 +136,11 @@ fn nothing_crosses_projects() {
             task: Some("mascot"),
             budget: 999,
             path: None,
-            already_loaded: &[]
+            ..ContextQuery::default()
         })
         .unwrap(),
         red.status(10).unwrap(),
-        red.tensions(None, 10, None).unwrap(),
+        red.tensions(Default::default(), 10, None).unwrap(),
         red.events(LogQuery { limit: 99, cursor: None, admin: false }).unwrap(),
         String::from_utf8(export).unwrap(),
     ]);
@@ -172,14 +159,14 @@ fn a_bound_token_reaches_one_project() {
         .in_project("ada", Some("red"))
         .owner("")
         .unwrap()
-        .create_token("ada", true)
+        .create_token("ada", TokenTerms { bind: true, seconds: None })
         .unwrap()
         .token;
     let session = |project| world.engine.session(&Credential::Token(&token), project);
     assert_eq!(session(None).unwrap().project(), "red");
     refused(session(Some("blue")), Code::Forbidden, "for the project red");
     refused(
-        session(None).unwrap().owner("").unwrap().create_token("ada", false),
+        session(None).unwrap().owner("").unwrap().create_token("ada", TokenTerms::default()),
         Code::Forbidden,
         "red alone",
     );

@@ -230,10 +230,9 @@ fn perform(world: &World, name: &str, act: &Act, before: &State) -> Result<Effec
     Ok(match act {
         Act::Remember(draft) => session.remember(std::slice::from_ref(draft))?.remove(0).effects,
         Act::Import(draft) => {
-            session
-                .import(&[Row { place: "file:1".into(), draft: draft.clone() }], false)?
-                .remove(0)
-                .effects
+            session.import(&[Row { place: "file:1".into(), draft: draft.clone() }], &[], false)?[0]
+                .effects()
+                .clone()
         }
         Act::Replace(id, draft) => {
             session
@@ -317,7 +316,7 @@ fn check_no_silent_conflict(state: &State, deleted: &[Tension]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: if crate::world::postgres().is_some() { 32 } else { 256 }, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn the_engine_agrees_with_the_model(acts in prop::collection::vec((prop::sample::select(&["ada", "ben", "bot", "bot2"][..]), act()), 1..24)) {

@@ -26,10 +26,10 @@ fn staleness_depends_on_the_kind_and_ends_with_a_confirmation() {
     assert_eq!(stale(), [1, 2]);
     ada.human("").unwrap().confirm(&[ClaimId(1)]).unwrap();
     assert_eq!(stale(), [2]);
-    ada.owner("").unwrap().change_setting("stale-decision-days", None).unwrap();
+    ada.owner("").unwrap().change_setting("stale-decision-days", None::<u32>).unwrap();
     assert_eq!((stale(), ada.status(10).unwrap().unanswered[0].record.id), (vec![], ClaimId(4)));
     refused(
-        ada.owner("").unwrap().change_setting("agentAllowance", None),
+        ada.owner("").unwrap().change_setting("agentAllowance", None::<u32>),
         Code::InvalidInput,
         "must be a number",
     );
@@ -55,7 +55,7 @@ fn both_people_in_a_dispute_are_told_and_then_told_how_it_ended() {
     );
     world.settles(T1, Outcome::AWins);
     assert_eq!([inbox("ada"), inbox("ben")], [vec![], vec![EventKind::TensionResolved]]);
-    world.as_("ben").mark_inbox_read().unwrap();
+    world.as_("ben").mark_inbox_read(None).unwrap();
 
     world.says("bot", "We delete old logs");
     world.says("bot2", "We never delete old logs");
@@ -85,7 +85,7 @@ fn lists_have_a_bound_a_total_and_a_cursor() {
 
     type Page = (Vec<u32>, usize, Option<String>);
     let tensions = |cursor: Option<&str>| -> Page {
-        let page = ada.tensions(None, 10, cursor).unwrap();
+        let page = ada.tensions(Default::default(), 10, cursor).unwrap();
         (page.tensions.iter().map(|it| it.record.id.0).collect(), page.total, page.next_cursor)
     };
     let hits = |cursor: Option<&str>| -> Page {

@@ -2,7 +2,6 @@
 
 use std::{
     collections::HashMap,
-    path::PathBuf,
     sync::{
         Arc, LazyLock,
         atomic::{AtomicI64, Ordering},
@@ -14,11 +13,12 @@ use atodds_core::records::{
     TensionStatus, Timestamp,
 };
 use atodds_engine::{
-    Code, ContextQuery, Credential, Engine, Ruling, Session,
+    Code, ContextQuery, Credential, Engine, Location, Ruling, Session, TokenTerms,
     detect::Detector,
     views::{Done, Receipt, TensionView},
 };
 use atodds_models::{ModelFiles, NoProgress, Profile};
+use atodds_testing::Postgres;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -46,7 +46,15 @@ pub struct World {
     pub engine: Engine,
     pub tokens: HashMap<&'static str, String>,
     days: Arc<AtomicI64>,
-    folder: Option<TempDir>,
+    pub location: Location,
+    _folder: Option<TempDir>,
+}
+
+/// Set when the suite is run on PostgreSQL.
+pub fn postgres() -> Option<&'static Postgres> {
+    std::env::var("ATODDS_TEST_STORE")
+        .is_ok_and(|store| store == "postgres")
+        .then(|| Postgres::shared().unwrap())
 }
 
 impl World {
@@ -56,14 +64,17 @@ impl World {
 
     pub fn on_disk(detector: Arc<Detector>) -> Self {
         let folder = TempDir::new().unwrap();
-        Self::around(Engine::open(&folder.path().join("store.db"), detector).unwrap(), Some(folder))
+        Self::at(Location::File(folder.path().join("store.db")), detector, Some(folder))
     }
 
     pub fn in_memory() -> Self {
-        Self::around(Engine::in_memory(rules_only()).unwrap(), None)
+        Self::at(Location::Memory, rules_only(), None)
     }
 
-    fn around(engine: Engine, folder: Option<TempDir>) -> Self {
+    fn at(sqlite: Location, detector: Arc<Detector>, folder: Option<TempDir>) -> Self {
+        let location =
+            postgres().map_or(sqlite, |postgres| Location::Postgres(postgres.new_database()));
+        let engine = Engine::open(&location, detector).unwrap();
         let days = Arc::new(AtomicI64::new(0));
         let clock = days.clone();
         let engine = engine.with_clock(move || {
@@ -72,7 +83,10 @@ impl World {
         engine.found("ada").unwrap();
         let session = engine.session(&Credential::LocalPerson, None).unwrap();
         let owner = session.owner("").unwrap();
-        let mut tokens = HashMap::from([("ada", owner.create_token("ada", false).unwrap().token)]);
+        let mut tokens = HashMap::from([(
+            "ada",
+            owner.create_token("ada", TokenTerms::default()).unwrap().token,
+        )]);
         for (name, kind, role, operator) in [
             ("ben", ActorKind::Human, Role::Member, None),
             ("rea", ActorKind::Human, Role::Reader, None),
@@ -82,21 +96,33 @@ impl World {
             tokens.insert(
                 name,
                 owner
-                    .add_actor(Actor { name: name.into(), kind, role, operator }, false)
+                    .add_actor(
+                        Actor { name: name.into(), kind, role, operator },
+                        TokenTerms::default(),
+                    )
                     .unwrap()
                     .token,
             );
         }
-        Self { engine, tokens, days, folder }
+        Self { engine, tokens, days, location, _folder: folder }
     }
 
-    pub fn path(&self) -> PathBuf {
-        self.folder.as_ref().unwrap().path().join("store.db")
+    /// Whether the store's files, or on PostgreSQL its rows, hold the text in any case.
+    pub fn stores(&self, needle: &str) -> bool {
+        let bytes = match &self.location {
+            Location::Postgres(url) => atodds_testing::dump(url).into_bytes(),
+            Location::File(path) => {
+                let files = std::fs::read_dir(path.with_file_name("")).unwrap();
+                files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect()
+            }
+            Location::Memory => panic!("a store in memory has no files"),
+        };
+        bytes.windows(needle.len()).any(|window| window.eq_ignore_ascii_case(needle.as_bytes()))
     }
 
     /// As a new process would, perhaps with other models.
     pub fn restart(&mut self, detector: Arc<Detector>) {
-        self.engine = Engine::open(&self.path(), detector).unwrap();
+        self.engine = Engine::open(&self.location, detector).unwrap();
     }
 
     pub fn wait_days(&self, days: i64) {
@@ -165,7 +191,7 @@ impl World {
 
     pub fn context(&self, task: Option<&str>, budget: usize) -> atodds_core::context::Context {
         self.as_("bot")
-            .context(ContextQuery { task, budget, path: None, already_loaded: &[] })
+            .context(ContextQuery { task, budget, ..ContextQuery::default() })
             .unwrap()
             .context
     }

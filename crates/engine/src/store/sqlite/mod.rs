@@ -1,67 +1,96 @@
 //! The embedded store: one SQLite file, shared safely between processes.
 
+mod link;
 mod schema;
-mod tx;
-mod vectors;
 
 use std::{
-    cell::RefCell,
-    path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError, TryLockError},
     time::Duration,
 };
 
+use link::SqliteLink;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::{Access, Store, Tx};
+use super::{
+    Access,
+    link::{Database, Link},
+    pool::{Lease, Pool},
+};
 use crate::{Error, Result};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+const CONNECTIONS: usize = 16;
 
-pub struct Sqlite(Mutex<Open>);
-
-struct Open {
-    connection: Connection,
-    vectors: RefCell<vectors::Cache>,
+pub struct Sqlite {
+    path: PathBuf,
+    pool: Pool<Connection>,
+    /// This process's writers queue here, since SQLite's own lock is waited for by polling.
+    writing: Mutex<()>,
 }
 
 impl Sqlite {
     pub fn open(path: &Path) -> Result<Self> {
-        // No URI flag: a path is a path, even if it starts with "file:".
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
-            | OpenFlags::SQLITE_OPEN_CREATE
-            | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let opened =
-            Connection::open_with_flags(path, flags).map_err(Error::from).and_then(Self::prepared);
-        opened.map_err(|error| error.at(path.display()))
+        let pool = Pool::new(connect(path, OpenFlags::SQLITE_OPEN_CREATE)?, CONNECTIONS);
+        Ok(Self { path: path.to_owned(), pool, writing: Mutex::default() })
     }
 
     pub fn in_memory() -> Result<Self> {
-        Self::prepared(Connection::open_in_memory()?)
+        let pool = Pool::new(prepared(Connection::open_in_memory()?)?, 1);
+        Ok(Self { path: PathBuf::new(), pool, writing: Mutex::default() })
     }
 
-    fn prepared(mut connection: Connection) -> Result<Self> {
-        schema::prepare(&mut connection)?;
-        connection.set_prepared_statement_cache_capacity(64);
-        Ok(Self(Mutex::new(Open { connection, vectors: RefCell::default() })))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Open> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lease(&self) -> Result<Lease<'_, Connection>> {
+        let mut lease = self.pool.lease()?;
+        if lease.connection.is_none() {
+            lease.connection = Some(connect(&self.path, OpenFlags::empty())?);
+        }
+        Ok(lease)
     }
 }
 
-impl Store for Sqlite {
-    fn begin(&self, project: &str, access: Access) -> Result<Box<dyn Tx + '_>> {
-        Ok(Box::new(tx::SqliteTx::begin(self.lock(), project, access)?))
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    // No URI flag: a path is a path, even if it starts with "file:".
+    let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    prepared(Connection::open_with_flags(path, flags)?)
+}
+
+fn prepared(mut connection: Connection) -> Result<Connection> {
+    schema::prepare(&mut connection)?;
+    link::add_functions(&connection)?;
+    connection.set_prepared_statement_cache_capacity(128);
+    Ok(connection)
+}
+
+fn busy() -> Error {
+    Error::storage("another writer has kept the store locked")
+        .hint("try again when it has finished")
+}
+
+impl Database for Sqlite {
+    fn begin(&self, project: &str, access: Access) -> Result<Box<dyn Link + '_>> {
+        let turn = match access {
+            Access::Read => None,
+            Access::Write { .. } => {
+                Some(self.writing.lock().unwrap_or_else(PoisonError::into_inner))
+            }
+            Access::Upkeep => match self.writing.try_lock() {
+                Ok(turn) => Some(turn),
+                Err(TryLockError::Poisoned(turn)) => Some(turn.into_inner()),
+                Err(TryLockError::WouldBlock) => return Err(busy()),
+            },
+        };
+        Ok(Box::new(SqliteLink::begin(self.lease()?, turn, project, access)?))
     }
 
     fn erase_remnants(&self) -> Result<()> {
-        let open = self.lock();
-        open.connection.busy_timeout(BUSY_TIMEOUT)?;
-        open.connection.execute_batch("VACUUM")?;
+        let _turn = self.writing.lock();
+        let lease = self.lease()?;
+        let connection = link::connection(&lease)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        connection.execute_batch("PRAGMA synchronous = FULL; VACUUM")?;
         let blocked: bool =
-            open.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+            connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
         if blocked {
             return Err(Error::storage("another process is still reading the store's log"));
         }
@@ -69,8 +98,8 @@ impl Store for Sqlite {
     }
 
     fn damage(&self) -> Result<Vec<String>> {
-        let open = self.lock();
-        let mut statement = open.connection.prepare(
+        let lease = self.lease()?;
+        let mut statement = link::connection(&lease)?.prepare(
             "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
              UNION ALL SELECT 'a row of ' || \"table\" || ' names a missing one of ' || parent FROM pragma_foreign_key_check",
         )?;
@@ -88,9 +117,7 @@ impl From<rusqlite::Error> for Error {
                 "the disk refused a read or write, and may be full",
                 "check its free space and quota, then try again; nothing was half written",
             ),
-            Some(ErrorCode::DatabaseBusy) => {
-                ("another process has kept the store locked", "try again when it has finished")
-            }
+            Some(ErrorCode::DatabaseBusy) => return busy(),
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => (
                 "the store cannot be opened for writing",
                 "check that the path is a file, and that it and its folder are writable",

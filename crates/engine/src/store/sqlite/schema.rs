@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
 use super::BUSY_TIMEOUT;
-use crate::{Error, Result};
+use crate::{Error, Result, store::check_version};
 
 /// A released migration is never edited. The schema's version is how many have run.
 const MIGRATIONS: [&str; 1] = [include_str!("migrations/0001_initial.sql")];
@@ -48,13 +48,7 @@ fn version(connection: &Connection, newest: usize) -> Result<usize> {
         return Err(Error::storage("the file is another program's database")
             .hint("point --db or ATODDS_DB at another path"));
     }
-    if version as usize > newest {
-        let message = format!(
-            "the store is from a newer atodds: its schema is {version}, and this one knows up to {newest}"
-        );
-        return Err(Error::storage(message).hint("upgrade atodds; the store was left untouched"));
-    }
-    Ok(version as usize)
+    check_version(version as usize, newest)
 }
 
 /// SQLite does not wait for this lock as it does for others.

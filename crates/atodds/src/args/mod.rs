@@ -1,0 +1,240 @@
+//! The command line. Its doc comments are the help text.
+
+mod admin;
+mod scan;
+mod tensions;
+mod write;
+
+use std::{path::PathBuf, str::FromStr};
+
+pub use admin::*;
+use atodds_core::{Invalid, context::DEFAULT_BUDGET, records::ClaimId};
+use atodds_engine::import::Format;
+use atodds_models::Profile;
+use atodds_scan::Host;
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+pub use scan::*;
+pub use tensions::*;
+pub use write::*;
+
+fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = Invalid> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+/// The system of record for what a team and its AI agents hold true.
+#[derive(Parser)]
+#[command(name = "atodds", version, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The store's file, or a postgres:// URL [env: ATODDS_DB] [default: .atodds/store.db at the repository's root]
+    #[arg(long, global = true, value_name = "STORE")]
+    pub db: Option<PathBuf>,
+    /// The project within the store [env: ATODDS_PROJECT]
+    #[arg(long, global = true, value_name = "KEY")]
+    pub project: Option<String>,
+    /// Which models check claims [env: ATODDS_MODELS]
+    #[arg(long, global = true, value_name = "PROFILE", value_parser = one_of::<Profile>(Profile::NAMES))]
+    pub models: Option<Profile>,
+    /// Download no model [env: ATODDS_OFFLINE]
+    #[arg(long, global = true)]
+    pub offline: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check claims and write them
+    Remember(Write),
+    /// Show what `remember` would do, and write nothing; exits 1 on a conflict
+    Check(Write),
+    /// Judge a pair of texts, with no store
+    Compare(Compare),
+    /// Find the conflicts in instruction files such as AGENTS.md; exits 1 on a finding
+    Scan(Scan),
+    /// Print the block for a prompt: open tensions, then the claims that fit
+    Context {
+        /// What the agent is about to do
+        task: Option<String>,
+        /// Tokens for claims; open tensions come on top
+        #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET)]
+        budget: usize,
+        /// Leave out claims that are scoped to other paths
+        #[arg(long)]
+        path: Option<String>,
+        /// Leave out what this coding agent loads from files [default: the one that runs atodds]
+        #[arg(long, value_parser = one_of::<Host>(Host::NAMES))]
+        host: Option<Host>,
+    },
+    /// Search claims by meaning and by words
+    Recall {
+        query: String,
+        /// How many to show
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        limit: usize,
+        /// Go on from an earlier page
+        #[arg(long)]
+        cursor: Option<String>,
+    },
+    /// Show what is disputed, stale and unanswered, and your inbox
+    Status {
+        /// Exit 1 if a tension is open
+        #[arg(long)]
+        check: bool,
+        /// What else fails the check
+        #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "check")]
+        also: Vec<Queue>,
+        /// Empty your inbox after showing it
+        #[arg(long)]
+        mark_read: bool,
+        /// How many to show of each list
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        limit: usize,
+    },
+    /// List, record and revisit tensions
+    #[command(visible_alias = "conflicts", args_conflicts_with_subcommands = true)]
+    Tensions {
+        #[command(subcommand)]
+        action: Option<TensionAction>,
+        #[command(flatten)]
+        list: TensionList,
+    },
+    /// Settle a tension and say why; with no arguments at a terminal, walk the queue
+    Resolve(Resolve),
+    /// Tell the story of a claim or a tension
+    Why {
+        /// A claim's or a tension's id
+        id: String,
+    },
+    /// List the events
+    Log {
+        #[command(flatten)]
+        page: Page,
+        /// The store's own log: actors, tokens and restores
+        #[arg(long)]
+        admin: bool,
+    },
+    /// Vouch for claims, or verify them again
+    Confirm {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<ClaimId>,
+    },
+    /// Withdraw a claim
+    Retire {
+        id: ClaimId,
+        /// Needed if it is disputed, or another person's
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Erase a claim's text everywhere, for good
+    Purge {
+        id: ClaimId,
+        /// Needed if it is disputed, or another person's
+        #[arg(long)]
+        reason: Option<String>,
+        /// Do not ask for confirmation
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Check and write the claims in instruction files, JSON Lines, CSV or plain lists
+    Import {
+        /// A folder stands for its instruction files, and - for standard input
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// [default: from the file's name and content]
+        #[arg(long, value_parser = one_of::<Format>(Format::NAMES))]
+        format: Option<Format>,
+        /// Vouch for every claim, as a person
+        #[arg(long)]
+        confirm: bool,
+    },
+    /// Write the whole project as JSON Lines
+    Export {
+        /// [default: standard output]
+        file: Option<PathBuf>,
+    },
+    /// Load an export into an empty project
+    Restore {
+        /// [default: standard input]
+        file: Option<PathBuf>,
+    },
+    /// Make a store, and print its owner's token once
+    Init {
+        /// The owner's name [default: your login name]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Add and list people and agents
+    #[command(subcommand)]
+    Actor(ActorAction),
+    /// Create, list and revoke tokens
+    #[command(subcommand)]
+    Token(TokenAction),
+    /// List, make and erase projects
+    #[command(subcommand)]
+    Project(ProjectAction),
+    /// Have a project's disputes sent to a URL
+    #[command(subcommand)]
+    Webhook(WebhookAction),
+    /// Serve the store over HTTP
+    Serve(Serve),
+    /// Save a token for a server, and one for your agents. It is typed, piped in or in ATODDS_TOKEN
+    Login {
+        /// [default: ATODDS_URL, or `url` in atodds.toml]
+        url: Option<String>,
+    },
+    /// Forget a server's tokens
+    Logout {
+        /// [default: the server in use]
+        url: Option<String>,
+    },
+    /// Show the project's settings, or change one
+    Settings {
+        #[arg(requires = "value")]
+        name: Option<String>,
+        /// A number, `never`, `on` or `off`
+        value: Option<String>,
+    },
+    /// Show the models, or fetch them
+    Models {
+        #[command(subcommand)]
+        action: Option<ModelAction>,
+    },
+    /// Check the store, the caller and the models; exits 1 on a fault
+    Doctor,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Queue {
+    Stale,
+    Unanswered,
+    Challenges,
+    Suspects,
+}
+
+#[derive(Args)]
+pub struct Page {
+    /// How many to show
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    pub limit: usize,
+    /// Go on from an earlier page
+    #[arg(long)]
+    pub cursor: Option<String>,
+}

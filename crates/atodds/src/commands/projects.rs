@@ -1,0 +1,70 @@
+//! `project` and `webhook`.
+
+use atodds_core::text::one_line;
+use atodds_engine::Webhook;
+
+use crate::{
+    api::{AddWebhook, CreateProject, DeleteProject, ListProjects, ListWebhooks, RemoveWebhook},
+    app::{App, IfMissing},
+    args::{ProjectAction, WebhookAction},
+    input,
+    output::Result,
+    render::{
+        self,
+        style::{STRONG, paint},
+    },
+};
+
+pub fn project(app: &App, action: ProjectAction) -> Result<()> {
+    app.with_backend(IfMissing::Fail, |backend| match action {
+        ProjectAction::List(page) => {
+            let page =
+                backend.call(ListProjects { limit: Some(page.limit), cursor: page.cursor })?;
+            app.out.show(&page, || {
+                let keys: String =
+                    page.projects.iter().map(|it| one_line(&it.key) + "\n").collect();
+                keys + &render::more(page.next_cursor.as_deref())
+            })
+        }
+        ProjectAction::Create { key } => {
+            let project = backend.call(CreateProject { key })?;
+            app.out.show(&project, || format!("The project {} is there.", project.key))
+        }
+        ProjectAction::Delete { key, yes } => {
+            backend.require_person("manage projects")?;
+            input::confirm_destruction("delete", &key, yes)?;
+            let project = backend.call(DeleteProject { key })?;
+            app.out.show(&project, || format!("The project {} is gone.", project.key))
+        }
+    })
+}
+
+fn line(webhook: &Webhook) -> String {
+    let Webhook { id, format, waiting, given_up, .. } = webhook;
+    let failure: String =
+        webhook.last_error.iter().map(|it| format!("; last error: {}", one_line(it))).collect();
+    format!(
+        "{id}  {format}  {}  {waiting} waiting, {given_up} given up{failure}\n",
+        one_line(&webhook.url)
+    )
+}
+
+pub fn webhook(app: &App, action: WebhookAction) -> Result<()> {
+    app.with_backend(IfMissing::Fail, |backend| match action {
+        WebhookAction::Add { url, format } => {
+            let added = backend.call(AddWebhook { url, format: Some(format) })?;
+            app.out.show(&added, || {
+                let (id, secret) = (&added.webhook.id, paint(STRONG, &added.secret));
+                format!("Added {id}. `atodds serve` sends its messages, signed with this secret, which is shown only once:\n\n  {secret}")
+            })
+        }
+        WebhookAction::List => {
+            let all = backend.call(ListWebhooks {})?;
+            app.out.show(&all, || all.webhooks.iter().map(line).collect())
+        }
+        WebhookAction::Remove { id } => {
+            let removed = backend.call(RemoveWebhook { id })?;
+            app.out.show(&removed, || format!("Removed {}.", removed.id))
+        }
+    })
+}

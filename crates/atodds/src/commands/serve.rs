@@ -1,0 +1,60 @@
+//! `serve`.
+
+use std::net::TcpListener;
+
+use atodds_engine::{Engine, Error};
+use atodds_models::Profile;
+
+use crate::{
+    app::App,
+    args::Serve,
+    output::{self, Result},
+    server::{self, Options},
+};
+
+pub fn listen(address: &str) -> Result<(TcpListener, std::net::SocketAddr)> {
+    let bound = TcpListener::bind(address).and_then(|it| Ok((it.local_addr()?, it)));
+    let (address, listener) = bound.map_err(|error| {
+        Error::invalid(format!("cannot listen on {address}: {error}"))
+            .hint("choose another with --listen HOST:PORT")
+    })?;
+    Ok((listener, address))
+}
+
+/// A server makes no store, since no one would see the owner's token.
+pub fn open(app: &App) -> Result<Engine> {
+    let missing = || {
+        Error::not_found(format!("there is no store at {}", app.config.store))
+            .hint("run `atodds init`, which prints the owner's token")
+    };
+    if !app.has_store() {
+        return Err(missing().into());
+    }
+    let engine = app.open_store()?;
+    if !engine.is_founded()? {
+        return Err(missing().into());
+    }
+    Ok(engine)
+}
+
+pub fn run(app: &App, args: &Serve) -> Result<()> {
+    server::start_logging(args.log_level.parse().map_err(Error::invalid)?);
+    let (engine, (listener, address)) = (open(app)?, listen(&args.listen)?);
+    app.detector.yield_to_reads();
+    let loaded = app.detector.embedder().and_then(|_| app.detector.judge());
+    if let (Err(missing), false) = (loaded, app.config.profile == Profile::None) {
+        tracing::warn!(reason = missing.reason, "serving with rules alone until the next start");
+    }
+    let options = Options { rate_limit: args.rate_limit, queue: args.queue.into() };
+    Ok(server::run(engine, listener, &options, || {
+        let url = format!("http://{address}");
+        tracing::info!(url, store = %app.config.store, version = env!("CARGO_PKG_VERSION"), "listening");
+        if !address.ip().is_loopback() {
+            tracing::warn!(
+                "this address is not loopback and has no TLS, so keep it behind a TLS proxy"
+            );
+        }
+        let _: output::Result<()> =
+            app.out.show(&serde_json::json!({ "url": url }), || format!("Listening on {url}"));
+    })?)
+}

@@ -1,0 +1,85 @@
+//! Saved logins. A token is kept under its server's URL, and is sent nowhere else.
+
+use std::{
+    collections::BTreeMap,
+    env, fs, io,
+    path::{Path, PathBuf},
+};
+
+use atodds_engine::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Logins {
+    /// The server that was logged in to last.
+    pub latest: Option<String>,
+    /// The server of each project folder in which someone logged in.
+    pub folders: BTreeMap<String, String>,
+    pub servers: BTreeMap<String, Login>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Login {
+    /// None if an agent logged in.
+    pub person_token: Option<String>,
+    pub agent_token: String,
+}
+
+impl Logins {
+    pub fn path() -> PathBuf {
+        let named = env::var_os("XDG_CONFIG_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
+        named
+            .unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".config"))
+            .join("atodds/logins.json")
+    }
+
+    pub fn load() -> Result<Self> {
+        let path = Self::path();
+        let failed = |cause: String| {
+            Error::storage(format!("{}: {cause}", path.display()))
+                .hint("remove the file, and log in again")
+        };
+        match fs::read(&path) {
+            // The parser's message may quote a token.
+            Ok(bytes) => serde_json::from_slice(&bytes)
+                .map_err(|it| failed(format!("line {} is damaged", it.line()))),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                Ok(Self::default())
+            }
+            Err(error) => Err(failed(error.to_string())),
+        }
+    }
+
+    /// Only its owner can read the file.
+    pub fn save(&self) -> Result<()> {
+        let json = serde_json::to_vec_pretty(self).map_err(Error::storage)?;
+        files::replace(&Self::path(), &json, files::Readers::Owner)
+    }
+
+    /// A folder that has a store of its own keeps it, unless the login was made there.
+    pub fn server_for(mut self, root: &Path, has_store: bool) -> Option<String> {
+        self.folders.remove(root.to_string_lossy().as_ref()).or(self.latest.filter(|_| !has_store))
+    }
+
+    pub fn add(&mut self, url: &str, login: Login, root: &Path) {
+        self.latest = Some(url.to_owned());
+        self.folders.insert(root.to_string_lossy().into_owned(), url.to_owned());
+        self.servers.insert(url.to_owned(), login);
+    }
+
+    /// False if there was no such login.
+    pub fn remove(&mut self, url: &str) -> bool {
+        self.latest.take_if(|latest| latest == url);
+        self.folders.retain(|_, server| server != url);
+        self.servers.remove(url).is_some()
+    }
+}

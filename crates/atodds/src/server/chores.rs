@@ -1,0 +1,36 @@
+//! What a server does when no one has asked. Each chore is leased in the store, so several servers
+//! share them, and one that is cut short is taken up again.
+
+use std::{thread, time::Duration};
+
+use atodds_engine::Result;
+
+use super::{Server, courier::Courier};
+
+const IDLE: Duration = Duration::from_millis(500);
+
+pub fn start(server: &'static Server) {
+    let courier = Courier::start(server);
+    repeat("webhooks", IDLE, move || courier.round());
+}
+
+/// `chore` returns whether it found work. A fault is logged once, however long it lasts.
+fn repeat(
+    name: &'static str,
+    idle: Duration,
+    mut chore: impl FnMut() -> Result<bool> + Send + 'static,
+) {
+    thread::spawn(move || {
+        let mut was_failing = false;
+        loop {
+            let done = chore();
+            if let (Err(error), false) = (&done, was_failing) {
+                tracing::error!(chore = name, code = error.code.as_str(), "a chore failed");
+            }
+            was_failing = done.is_err();
+            if !done.unwrap_or_default() {
+                thread::sleep(idle);
+            }
+        }
+    });
+}

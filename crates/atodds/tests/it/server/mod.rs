@@ -1,0 +1,9 @@
+//! `atodds serve`, as a real process.
+
+mod bad_requests;
+mod command_line;
+pub mod harness;
+mod on_postgres;
+mod operating;
+mod routes;
+mod webhooks;

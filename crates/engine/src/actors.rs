@@ -1,0 +1,163 @@
+//! People and agents. They belong to the whole store.
+
+use atodds_core::{
+    limits,
+    records::{About, Actor, ActorKind, EventKind, Role},
+    text::excerpt,
+};
+
+use crate::{
+    Engine, Error, IssuedToken, Owner, Result, Session, TokenTerms,
+    error::screen,
+    store::{ADMIN_LOG, Access, Tx},
+};
+
+const LOCAL_AGENT: &str = "agent";
+/// The person of every project that an application keeps for one of its users.
+pub const END_USER: &str = "end-user";
+
+/// The agent that works for a person who has logged in.
+pub fn own_agent(person: &Actor) -> Actor {
+    Actor {
+        name: format!("{}-agent", person.name),
+        kind: ActorKind::Agent,
+        role: person.role.min(Role::Member),
+        operator: Some(person.name.clone()),
+    }
+}
+
+pub fn is_for_end_users(name: &str) -> bool {
+    matches!(name.to_lowercase().strip_prefix(END_USER), Some("" | "-agent"))
+}
+
+fn check_actor_name(name: &str) -> Result<()> {
+    limits::check_name("name", name)?;
+    if is_for_end_users(name) {
+        return Err(Error::invalid(format!(
+            "the name `{name}` is kept for an application's users"
+        )));
+    }
+    screen("name", name, limits::NAME_CHARS)
+}
+
+/// Adds an actor that atodds itself names, unless it is there.
+pub fn ensure(tx: &Tx, actor: &Actor) -> Result<()> {
+    limits::check_name("name", &actor.name)?;
+    tx.add_actor(actor, false)?;
+    if tx.actor(&actor.name)?.as_ref() != Some(actor) {
+        return Err(Error::wrong_state(format!(
+            "the name `{}` is taken by another actor",
+            actor.name
+        ))
+        .hint("ask an owner for an agent's token"));
+    }
+    Ok(())
+}
+
+impl Engine {
+    /// Whether the store has an owner.
+    pub fn is_founded(&self) -> Result<bool> {
+        is_founded(&self.store.begin(ADMIN_LOG, Access::Read)?)
+    }
+
+    /// Gives a new store its local person, who owns it, and its local agent. Returns the owner
+    /// if this call made them, and changes nothing otherwise.
+    pub fn found(&self, login_name: &str) -> Result<Option<Actor>> {
+        if self.is_founded()? {
+            return Ok(None);
+        }
+        let usable =
+            check_actor_name(login_name).is_ok() && !login_name.eq_ignore_ascii_case(LOCAL_AGENT);
+        let name = if usable { login_name } else { "owner" };
+        let tx = self.store.begin(ADMIN_LOG, Access::Write { actor: name })?;
+        if is_founded(&tx)? {
+            return Ok(None);
+        }
+        let person =
+            Actor { name: name.into(), kind: ActorKind::Human, role: Role::Owner, operator: None };
+        let agent = Actor {
+            name: LOCAL_AGENT.into(),
+            kind: ActorKind::Agent,
+            role: Role::Member,
+            operator: Some(name.into()),
+        };
+        tx.add_actor(&person, true)?;
+        tx.add_actor(&agent, true)?;
+        tx.commit()?;
+        Ok(Some(person))
+    }
+}
+
+fn is_founded(tx: &Tx) -> Result<bool> {
+    Ok(tx.local_actor(ActorKind::Human)?.is_some())
+}
+
+impl Session<'_> {
+    pub fn actors(&self) -> Result<Vec<Actor>> {
+        self.require_whole_store()?;
+        self.begin(Access::Read)?.actors()
+    }
+
+    pub fn require_whole_store(&self) -> Result<()> {
+        if self.is_confined() {
+            return Err(Error::forbidden(format!(
+                "the token is for the project {} alone, and actors and tokens belong to the whole store",
+                self.project
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Owner<'_> {
+    pub(crate) fn administer<T>(&self, act: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
+        self.require_whole_store()?;
+        let tx = self.engine.store.begin(ADMIN_LOG, self.write_access())?;
+        let done = act(&tx)?;
+        tx.commit()?;
+        Ok(done)
+    }
+
+    /// An agent with no operator works for the caller.
+    pub fn add_actor(&self, mut actor: Actor, terms: TokenTerms) -> Result<IssuedToken> {
+        check_actor_name(&actor.name)?;
+        self.administer(|tx| {
+            if let Some(existing) = tx.actor(&actor.name)? {
+                return Err(Error::wrong_state(format!(
+                    "there is already an actor named `{}`",
+                    existing.name
+                ))
+                .hint(format!("for another token, run `atodds token create {}`", existing.name)));
+            }
+            actor.operator = match (actor.kind, actor.role, &actor.operator) {
+                (ActorKind::Agent, Role::Owner, _) => {
+                    return Err(Error::invalid("an agent is never an owner"));
+                }
+                (ActorKind::Human, _, Some(_)) => {
+                    return Err(Error::invalid("only an agent has an operator"));
+                }
+                (ActorKind::Human, _, None) => None,
+                (ActorKind::Agent, _, named) => {
+                    let operator = find_actor(tx, named.as_deref().unwrap_or(&self.actor.name))?;
+                    if operator.kind != ActorKind::Human {
+                        return Err(Error::invalid(format!(
+                            "the operator must be a person, and `{}` is an agent",
+                            operator.name
+                        )));
+                    }
+                    Some(operator.name)
+                }
+            };
+            tx.add_actor(&actor, false)?;
+            self.log(tx, EventKind::ActorAdded, About::default().detail(&actor.name))?;
+            self.issue_logged(tx, actor, terms)
+        })
+    }
+}
+
+pub fn find_actor(tx: &Tx, name: &str) -> Result<Actor> {
+    tx.actor(name)?.ok_or_else(|| {
+        Error::not_found(format!("there is no actor {}", excerpt(name)))
+            .hint("`atodds actor list` shows them")
+    })
+}

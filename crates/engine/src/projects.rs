@@ -1,0 +1,106 @@
+//! Projects as wholes: their settings, and making and erasing them.
+
+use atodds_core::{
+    records::{About, EventKind, Settings, field_key},
+    text::excerpt,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    Error, Owner, Result, Session,
+    read::{check_limit, cut},
+    store::{ADMIN_LOG, Access},
+    tokens::sha256,
+};
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Project {
+    pub key: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ProjectPage {
+    pub projects: Vec<Project>,
+    pub next_cursor: Option<String>,
+}
+
+impl Session<'_> {
+    pub fn settings(&self) -> Result<Settings> {
+        self.begin(Access::Read)?.settings()
+    }
+
+    /// Those that the credential reaches, by key.
+    pub fn projects(&self, limit: usize, cursor: Option<&str>) -> Result<ProjectPage> {
+        check_limit(limit)?;
+        let mut keys = match self.is_confined() {
+            true => vec![self.project.clone()],
+            false => {
+                self.begin(Access::Read)?.project_keys(cursor.unwrap_or(ADMIN_LOG), limit + 1)?
+            }
+        };
+        let next_cursor = cut(&mut keys, limit, String::clone);
+        Ok(ProjectPage {
+            projects: keys.into_iter().map(|key| Project { key }).collect(),
+            next_cursor,
+        })
+    }
+}
+
+impl Owner<'_> {
+    /// A first write makes a project too.
+    pub fn create_project(&self) -> Result<Project> {
+        let tx = self.begin(self.write_access())?;
+        tx.create_project().and_then(|_| tx.commit())?;
+        Ok(Project { key: self.project.clone() })
+    }
+
+    /// Erases everything in the project, and the tokens that are bound to it.
+    pub fn delete_project(&self) -> Result<Project> {
+        let tx = self.begin(self.write_access())?;
+        let existed = tx.project_exists()?;
+        tx.erase_project().and_then(|()| tx.commit())?;
+        if existed {
+            // The key may be a user's name, so the log keeps only enough to check one against.
+            let digest = format!("{:.12}", sha256(&self.project));
+            let tx = self.engine.store.begin(ADMIN_LOG, self.write_access())?;
+            self.log(&tx, EventKind::ProjectDeleted, About::default().detail(digest))?;
+            tx.commit()?;
+        }
+        self.engine.store.erase_remnants().map_err(|error| {
+            error
+                .at("the project is deleted, but old copies may remain in the file")
+                .hint("delete it again")
+        })?;
+        Ok(Project { key: self.project.clone() })
+    }
+
+    /// Null means never, for the settings that allow it.
+    pub fn change_setting(&self, name: &str, value: impl Into<Value>) -> Result<Settings> {
+        let value = value.into();
+        let tx = self.begin(self.write_access())?;
+        let Ok(Value::Object(mut fields)) = serde_json::to_value(tx.settings()?) else {
+            return Err(Error::storage("the settings are damaged"));
+        };
+        let key = fields.keys().find(|key| field_key(key) == field_key(name)).cloned();
+        let key = key.ok_or_else(|| {
+            Error::invalid(format!("there is no setting {}", excerpt(name)))
+                .hint("`atodds settings` lists them")
+        })?;
+        let before = fields.insert(key.clone(), value.clone());
+        let expected =
+            if before.as_ref().is_some_and(Value::is_boolean) { "on or off" } else { "a number" };
+        let settings = Settings::deserialize(Value::Object(fields))
+            .map_err(|_| Error::invalid(format!("`{key}` must be {expected}")))?;
+        tx.save_settings(&settings)?;
+        self.log(
+            &tx,
+            EventKind::SettingChanged,
+            About::default().detail(key).moving(before, value),
+        )?;
+        tx.commit()?;
+        Ok(settings)
+    }
+}

@@ -1,0 +1,117 @@
+//! Chooses the claims that a context is fitted from, without reading all of a large project.
+//!
+//! Confirmed claims are searched apart from the others, so agents cannot crowd one out here either.
+
+use std::collections::{BTreeMap, HashSet};
+
+use atodds_core::{
+    context::Relevance,
+    records::{Claim, ClaimId, ClaimStatus, Standing},
+    text::terms,
+};
+
+use super::{
+    recall::{Meanings, Query},
+    words,
+};
+use crate::{
+    Result,
+    store::{Among, Tx},
+};
+
+/// A line in a context takes more than this, so a budget's worth of them is enough to choose from.
+const LINE_TOKENS: usize = 20;
+const FEWEST: usize = 64;
+
+pub struct Gathered {
+    /// Each with its relevance, if there is a task.
+    pub claims: Vec<(Claim, Option<Relevance>)>,
+    /// Active claims that were not read.
+    pub unread: usize,
+}
+
+struct Reader<'a> {
+    tx: &'a Tx<'a>,
+    wanted: &'a dyn Fn(&Claim) -> bool,
+    seen: HashSet<ClaimId>,
+    active: usize,
+    kept: BTreeMap<ClaimId, Claim>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, ids: impl IntoIterator<Item = ClaimId>) -> Result<()> {
+        let new: Vec<ClaimId> = ids.into_iter().filter(|id| self.seen.insert(*id)).collect();
+        let mut claims = self.tx.claims_by_id(&new)?;
+        claims.retain(|_, claim| claim.status == ClaimStatus::Active);
+        self.active += claims.len();
+        self.kept.extend(claims.into_iter().filter(|(_, claim)| (self.wanted)(claim)));
+        Ok(())
+    }
+
+    /// Reads down a ranked list until it has given `count` claims, or has been followed far enough.
+    fn follow(
+        &mut self,
+        count: usize,
+        mut list: impl FnMut(usize) -> Result<Vec<ClaimId>>,
+    ) -> Result<()> {
+        for depth in [1, 4, 16].map(|times| count.saturating_mul(times)) {
+            let ids = list(depth)?;
+            self.read(ids.iter().copied())?;
+            if ids.len() < depth
+                || ids.iter().filter(|id| self.kept.contains_key(id)).count() * 2 >= count
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn gather(
+    tx: &Tx,
+    task: Option<&Query>,
+    budget: usize,
+    wanted: &dyn Fn(&Claim) -> bool,
+) -> Result<Gathered> {
+    let (count, active) = (FEWEST.max(budget / LINE_TOKENS), tx.count_claims(ClaimStatus::Active)?);
+    let mut reader = Reader { tx, wanted, seen: HashSet::new(), active: 0, kept: BTreeMap::new() };
+    let mut meanings = Meanings::new();
+    if active <= count.saturating_mul(3) {
+        reader.read(tx.weightiest(active)?)?;
+    } else {
+        reader.follow(count, |depth| tx.weightiest(depth))?;
+        if let Some(task) = task {
+            for among in [Among::Confirmed, Among::All] {
+                reader.follow(count, |depth| {
+                    let nearest = task.nearest(tx, among, depth)?;
+                    meanings.extend(&nearest);
+                    Ok(nearest.into_keys().collect())
+                })?;
+            }
+            reader.read(words::search(tx, task.text(), count / 2)?.iter().map(|hit| hit.claim))?;
+        }
+        let notes = reader.kept.values().flat_map(|claim| &claim.notes);
+        let partners =
+            notes.filter(|it| !matches!(it.standing, Standing::Upheld | Standing::Merged));
+        reader.read(partners.map(|note| note.other).collect::<Vec<_>>())?;
+    }
+
+    task.map(|task| task.measure(tx, reader.kept.keys().copied(), &mut meanings)).transpose()?;
+    let task_terms: Option<HashSet<String>> =
+        task.map(|task| terms(task.text()).into_iter().collect());
+    let rated = |claim: Claim| {
+        let relevance = task_terms.as_ref().map(|task_terms| {
+            let own: HashSet<String> =
+                claim.tags.iter().chain([&claim.text]).flat_map(|it| terms(it)).collect();
+            Relevance {
+                meaning: meanings.get(&claim.id).copied().unwrap_or_default(),
+                words: own.intersection(task_terms).count() as f64 / task_terms.len().max(1) as f64,
+            }
+        });
+        (claim, relevance)
+    };
+    Ok(Gathered {
+        unread: active.saturating_sub(reader.active),
+        claims: reader.kept.into_values().map(rated).collect(),
+    })
+}

@@ -1,0 +1,59 @@
+//! Connections, opened as they are needed. A command that needs one never opens a second.
+
+use std::{
+    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use crate::{Error, Result};
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Pool<C> {
+    state: Mutex<State<C>>,
+    returned: Condvar,
+}
+
+struct State<C> {
+    idle: Vec<C>,
+    room: usize,
+}
+
+/// A place in the pool, which is free again when this is dropped.
+pub struct Lease<'a, C> {
+    pool: &'a Pool<C>,
+    /// What is left here goes back to the pool.
+    pub connection: Option<C>,
+}
+
+impl<C> Pool<C> {
+    pub fn new(first: C, size: usize) -> Self {
+        Self {
+            state: Mutex::new(State { idle: vec![first], room: size }),
+            returned: Condvar::new(),
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State<C>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// With an idle connection, if there is one.
+    pub fn lease(&self) -> Result<Lease<'_, C>> {
+        let waited = self.returned.wait_timeout_while(self.state(), PATIENCE, |it| it.room == 0);
+        let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
+        state.room = state.room.checked_sub(1).ok_or_else(|| {
+            Error::unavailable("every connection to the store is busy").hint("try again shortly")
+        })?;
+        Ok(Lease { pool: self, connection: state.idle.pop() })
+    }
+}
+
+impl<C> Drop for Lease<'_, C> {
+    fn drop(&mut self) {
+        let mut state = self.pool.state();
+        state.idle.extend(self.connection.take());
+        state.room += 1;
+        self.pool.returned.notify_one();
+    }
+}

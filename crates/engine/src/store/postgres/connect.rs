@@ -1,0 +1,166 @@
+//! Reads a connection URL, with libpq's meanings for `sslmode` and `sslrootcert`.
+
+use std::{sync::Arc, time::Duration};
+
+use percent_encoding::percent_decode_str;
+use postgres::{Client, Config, config::SslMode};
+use rustls::{
+    ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
+    client::{
+        WebPkiServerVerifier,
+        danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
+    },
+    crypto::{self, CryptoProvider},
+    pki_types::{CertificateDer, ServerName, UnixTime, pem::PemObject},
+};
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use crate::{Error, Result};
+
+const DEFAULT_POOL_SIZE: usize = 16;
+
+pub struct Connector {
+    config: Config,
+    tls: MakeRustlsConnect,
+    pub pool_size: usize,
+}
+
+impl Connector {
+    pub fn parse(url: &str) -> Result<Self> {
+        let (address, query) = url.split_once('?').unwrap_or((url, ""));
+        let (mut mode, mut roots, mut pool_size, mut others) =
+            ("prefer", None, DEFAULT_POOL_SIZE, Vec::new());
+        for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+            match pair.split_once('=').unwrap_or((pair, "")) {
+                ("sslmode", value) => mode = value,
+                ("sslrootcert", path) => roots = Some(percent_decode_str(path).decode_utf8_lossy()),
+                ("pool_size", size) => {
+                    let size = size.parse().ok().filter(|size| (2..=1_000).contains(size));
+                    pool_size =
+                        size.ok_or_else(|| Error::invalid("`pool_size` must be from 2 to 1000"))?;
+                }
+                // Other drivers need this behind a pooler, so hosts put it in their URLs.
+                ("pgbouncer", _) => {}
+                _ => others.push(pair),
+            }
+        }
+        let mut config: Config = format!("{address}?{}", others.join("&")).parse().map_err(|error| {
+            let cause = std::error::Error::source(&error).map(ToString::to_string);
+            Error::invalid(format!("the URL is not valid: {}", cause.unwrap_or_default()))
+                .hint("write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with the password percent-encoded")
+        })?;
+        let verifies = match mode {
+            "disable" | "allow" | "prefer" | "require" => roots.is_some(),
+            "verify-ca" | "verify-full" => true,
+            _ => {
+                return Err(Error::invalid(
+                    "`sslmode` must be disable, prefer, require or verify-full",
+                ));
+            }
+        };
+        config.ssl_mode(match mode {
+            "disable" => SslMode::Disable,
+            "allow" | "prefer" if !verifies => SslMode::Prefer,
+            _ => SslMode::Require,
+        });
+        if config.get_connect_timeout().is_none() {
+            config.connect_timeout(Duration::from_secs(5));
+        }
+        if config.get_application_name().is_none() {
+            config.application_name("atodds");
+        }
+        // A database that vanishes without closing its sockets is given up within a minute.
+        let patience = Duration::from_secs(20);
+        config
+            .keepalives_idle(patience)
+            .keepalives_interval(patience / 4)
+            .tcp_user_timeout(patience * 2);
+        let tls = tls(verifies, roots.as_deref().filter(|roots| *roots != "system"))?;
+        Ok(Self { config, tls: MakeRustlsConnect::new(tls), pool_size })
+    }
+
+    pub fn connect(&self) -> Result<Client> {
+        Ok(self.config.connect(self.tls.clone())?)
+    }
+}
+
+fn tls(verifies: bool, roots: Option<&str>) -> Result<ClientConfig> {
+    #[expect(deprecated, reason = "ring builds in seconds; the default provider adds minutes of C")]
+    let provider = Arc::new(crypto::ring::default_provider());
+    let verifier: Arc<dyn ServerCertVerifier> = match roots {
+        _ if !verifies => Arc::new(EncryptOnly(provider.clone())),
+        None => Arc::new(
+            rustls_platform_verifier::Verifier::new(provider.clone()).map_err(Error::storage)?,
+        ),
+        Some(path) => {
+            let unusable = |cause: &dyn std::fmt::Display| {
+                Error::invalid(format!("sslrootcert {path}: {cause}"))
+            };
+            let mut store = RootCertStore::empty();
+            store.add_parsable_certificates(
+                CertificateDer::pem_file_iter(path).map_err(|it| unusable(&it))?.flatten(),
+            );
+            let verifier =
+                WebPkiServerVerifier::builder_with_provider(store.into(), provider.clone());
+            verifier.build().map_err(|it| unusable(&it))?
+        }
+    };
+    let builder =
+        ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    Ok(builder
+        .map_err(Error::storage)?
+        .dangerous()
+        .with_custom_certificate_verifier(verifier)
+        .with_no_client_auth())
+}
+
+/// What `prefer` and `require` mean to libpq: any certificate will do.
+#[derive(Debug)]
+struct EncryptOnly(Arc<CryptoProvider>);
+
+type Verified<T> = std::result::Result<T, rustls::Error>;
+
+impl ServerCertVerifier for EncryptOnly {
+    fn verify_server_cert(
+        &self,
+        _: &CertificateDer,
+        _: &[CertificateDer],
+        _: &ServerName,
+        _: &[u8],
+        _: UnixTime,
+    ) -> Verified<ServerCertVerified> {
+        Ok(ServerCertVerified::assertion())
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signed: &DigitallySignedStruct,
+    ) -> Verified<HandshakeSignatureValid> {
+        crypto::verify_tls12_signature(
+            message,
+            certificate,
+            signed,
+            &self.0.signature_verification_algorithms,
+        )
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signed: &DigitallySignedStruct,
+    ) -> Verified<HandshakeSignatureValid> {
+        crypto::verify_tls13_signature(
+            message,
+            certificate,
+            signed,
+            &self.0.signature_verification_algorithms,
+        )
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.0.signature_verification_algorithms.supported_schemes()
+    }
+}

@@ -1,0 +1,78 @@
+//! The first pass of a search by meaning: one bit for each dimension of each vector, in memory.
+//!
+//! Vectors whose signs mostly agree point the same way, so the closest sketches make a short list
+//! on which the database works out exact cosines.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError, RwLock},
+};
+
+use atodds_core::records::ClaimId;
+
+/// Longer vectors are sketched by their first dimensions.
+const WORDS: usize = 6;
+/// Over all projects. A sketch takes 56 bytes.
+const MOST_SKETCHES: usize = 4_000_000;
+
+pub type Bits = [u64; WORDS];
+
+#[derive(Clone, Copy)]
+pub struct Sketch {
+    pub bits: Bits,
+    pub claim: ClaimId,
+    pub confirmed: bool,
+}
+
+/// One project's committed sketches for one model, up to a number.
+#[derive(Default)]
+pub struct Sheet {
+    pub through: i64,
+    pub sketches: Vec<Sketch>,
+}
+
+/// By the random number of a project's index, which is new if the project is deleted and made again.
+#[derive(Default)]
+pub struct Sketches(Mutex<HashMap<i64, Arc<RwLock<Sheet>>>>);
+
+impl Sketches {
+    pub fn sheet(&self, index: i64) -> Arc<RwLock<Sheet>> {
+        let mut sheets = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let size = |sheet: &Arc<RwLock<Sheet>>| sheet.try_read().map_or(0, |it| it.sketches.len());
+        if !sheets.contains_key(&index) && sheets.values().map(size).sum::<usize>() > MOST_SKETCHES
+        {
+            sheets.clear();
+        }
+        sheets.entry(index).or_default().clone()
+    }
+}
+
+pub fn bits_of(vector: &[f32]) -> Bits {
+    let mut bits = [0; WORDS];
+    for (word, values) in bits.iter_mut().zip(vector.chunks(64)) {
+        *word = values.iter().fold(0, |word, &value| word << 1 | u64::from(value > 0.0));
+    }
+    bits
+}
+
+pub fn bits_from(bytes: &[u8]) -> Bits {
+    let words = bytes.as_chunks().0;
+    std::array::from_fn(|at| words.get(at).map_or(0, |&word| u64::from_le_bytes(word)))
+}
+
+/// The claims of the `count` closest sketches. Among equals the newer claim comes first.
+pub fn closest<'a>(
+    sketches: impl Iterator<Item = &'a Sketch>,
+    to: Bits,
+    count: usize,
+) -> Vec<ClaimId> {
+    let distance =
+        |it: &Sketch| it.bits.iter().zip(to).map(|(a, b)| (a ^ b).count_ones()).sum::<u32>();
+    let mut ranked: Vec<u64> =
+        sketches.map(|it| u64::from(distance(it)) << 32 | u64::from(!it.claim.0)).collect();
+    if count < ranked.len() {
+        ranked.select_nth_unstable(count);
+        ranked.truncate(count);
+    }
+    ranked.into_iter().map(|key| ClaimId(!(key as u32))).collect()
+}

@@ -1,0 +1,259 @@
+//! Claims, with the columns by which a large project is read in part.
+
+use std::collections::BTreeMap;
+
+use atodds_core::{
+    records::{Claim, ClaimId, ClaimStatus, Kind, Layer, Tier, Timestamp, Usage},
+    text::normalise,
+};
+use sha2::{Digest, Sha256};
+
+use super::{Conditions, Param, Tx, from_json, to_json};
+use crate::{Error, Result};
+
+const CONFIRMED_WEIGHT: i64 = 1_000;
+const RULE_WEIGHT: i64 = 2_000;
+
+#[derive(Default)]
+pub struct ClaimFilter {
+    pub status: Option<ClaimStatus>,
+    pub kind: Option<Kind>,
+    pub layer: Option<Layer>,
+    /// With the time before which a claim counts as long unused.
+    pub tier: Option<(Tier, Timestamp)>,
+    pub confirmed: Option<bool>,
+    pub before: Option<ClaimId>,
+    pub among: Option<Vec<ClaimId>>,
+}
+
+/// What a context's order would be with no task, before age and use.
+fn weight(claim: &Claim) -> i64 {
+    let class = match claim.is_confirmed() {
+        true if claim.is_rule() => RULE_WEIGHT,
+        true => CONFIRMED_WEIGHT,
+        false => 0,
+    };
+    class + 2 * i64::from(claim.strength) + 100 * claim.layer as i64
+}
+
+fn fingerprint(text: &str) -> Vec<u8> {
+    Sha256::digest(normalise(text))[..16].to_vec()
+}
+
+impl Tx<'_> {
+    fn claims_where(&self, condition: &str, params: &[Param]) -> Result<Vec<Claim>> {
+        let sql =
+            format!("SELECT record, sources, uses, last_used_at FROM claims WHERE {condition}");
+        self.all(&sql, params, |row| {
+            let last_at = row.optional_int(3)?.and_then(|it| Timestamp::from_millisecond(it).ok());
+            Ok(Claim {
+                sources: from_json(row, 1)?,
+                usage: Usage { count: row.id(2)?, last_at },
+                ..from_json(row, 0)?
+            })
+        })
+    }
+
+    pub(super) fn claim_ids(&self, sql: &str, params: &[Param]) -> Result<Vec<ClaimId>> {
+        self.all(sql, params, |row| row.id(0).map(ClaimId))
+    }
+
+    pub fn find_claim(&self, id: ClaimId) -> Result<Option<Claim>> {
+        Ok(self.claims_where("project = ?1 AND id = ?2", params![id])?.pop())
+    }
+
+    pub fn claim(&self, id: ClaimId) -> Result<Claim> {
+        self.find_claim(id)?.ok_or_else(|| {
+            Error::not_found(format!("there is no claim {id}"))
+                .hint("find its id with `atodds recall`")
+        })
+    }
+
+    pub fn claims_by_id(&self, ids: &[ClaimId]) -> Result<BTreeMap<ClaimId, Claim>> {
+        if ids.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let claims = self.claims_where("project = ?1 AND id = ANY(?2)", params![ids])?;
+        Ok(claims.into_iter().map(|claim| (claim.id, claim)).collect())
+    }
+
+    /// Oldest first.
+    pub fn claims(&self, status: Option<ClaimStatus>) -> Result<Vec<Claim>> {
+        let all = Conditions::new()
+            .and("status = #", status.map(ClaimStatus::as_str))
+            .ordered("id", None);
+        self.claims_where(&all.sql, &all.params)
+    }
+
+    /// Newest first.
+    pub fn claim_ids_where(&self, filter: &ClaimFilter, limit: usize) -> Result<Vec<ClaimId>> {
+        let unused = "weight < 1000 AND said_at < # AND coalesce(last_used_at, 0) < #";
+        let tier = filter.tier.map(|(tier, cutoff)| match tier {
+            Tier::L0 => ("status = #".to_owned(), Param::from("disputed")),
+            Tier::L1 => ("status <> 'disputed' AND weight >= #".to_owned(), RULE_WEIGHT.into()),
+            Tier::L2 => (
+                format!("status <> 'disputed' AND weight < 2000 AND NOT ({unused})"),
+                cutoff.into(),
+            ),
+            Tier::L3 => (format!("status <> 'disputed' AND {unused}"), cutoff.into()),
+        });
+        let (of_tier, tier) = tier.unzip();
+        let confirmed = if filter.confirmed == Some(true) { "weight >= #" } else { "weight < #" };
+        let found = Conditions::new()
+            .and("id < #", filter.before)
+            .and("id = ANY(#)", filter.among.as_deref())
+            .and("status = #", filter.status.map(ClaimStatus::as_str))
+            .and("kind = #", filter.kind.map(Kind::as_str))
+            .and("layer = #", filter.layer.map(Layer::as_str))
+            .and(confirmed, filter.confirmed.map(|_| CONFIRMED_WEIGHT))
+            .and(&of_tier.unwrap_or_default(), tier)
+            .ordered("id DESC", Some(limit));
+        self.claim_ids(&format!("SELECT id FROM claims WHERE {}", found.sql), &found.params)
+    }
+
+    /// Active claims: standing rules, then other confirmed ones, then the rest, the strongest first.
+    pub fn weightiest(&self, limit: usize) -> Result<Vec<ClaimId>> {
+        self.claim_ids(
+            "SELECT id FROM claims WHERE project = ?1 AND status = 'active'
+             ORDER BY weight DESC, verified_at DESC, id DESC LIMIT ?2",
+            params![limit],
+        )
+    }
+
+    /// How many active claims of a kind were last verified before a time, and the most pressing.
+    pub fn unverified(
+        &self,
+        kind: Kind,
+        before: Timestamp,
+        limit: usize,
+    ) -> Result<(usize, Vec<ClaimId>)> {
+        let from = "FROM claims WHERE project = ?1 AND status = 'active' AND kind = ?2
+                    AND slack IN (0, 1, 2, 3) AND verified_at < ?3";
+        let first = format!("SELECT id {from} ORDER BY slack, verified_at, id LIMIT ?4");
+        Ok((
+            self.count(&format!("SELECT count(*) {from}"), params![kind.as_str(), before])?,
+            self.claim_ids(&first, params![kind.as_str(), before, limit])?,
+        ))
+    }
+
+    /// Those that came from instruction files. With `gone`, live ones whose line an agent missed.
+    pub fn claims_of_files(&self, gone: bool) -> Result<Vec<Claim>> {
+        let sql = "SELECT id FROM claims WHERE project = ?1 AND in_files > 0 AND in_files > ?2";
+        let ids = self.claim_ids(sql, params![gone])?;
+        Ok(self.claims_by_id(&ids)?.into_values().collect())
+    }
+
+    /// Those whose text is the same, once normalised. Oldest first.
+    pub fn claims_saying(&self, text: &str) -> Result<Vec<Claim>> {
+        let fingerprint = fingerprint(text);
+        self.claims_where(
+            "project = ?1 AND fingerprint = ?2 ORDER BY id",
+            &[Param::Bytes(Some(&fingerprint))],
+        )
+    }
+
+    pub fn count_claims(&self, status: ClaimStatus) -> Result<usize> {
+        self.count(
+            "SELECT claims FROM tallies WHERE project = ?1 AND status = ?2",
+            params![status.as_str()],
+        )
+    }
+
+    fn tally(&self, status: ClaimStatus, change: i64) -> Result<()> {
+        self.run(
+            "INSERT INTO tallies VALUES (?1, ?2, ?3)
+             ON CONFLICT (project, status) DO UPDATE SET claims = tallies.claims + ?3",
+            params![status.as_str(), change],
+        )
+    }
+
+    fn write_claim(&self, sql: &str, claim: &Claim, more: &[Param]) -> Result<()> {
+        let record =
+            to_json(&Claim { sources: Vec::new(), usage: Usage::default(), ..claim.clone() })?;
+        let sources = to_json(&claim.sources)?;
+        let fingerprint = (!claim.purged).then(|| fingerprint(&claim.text));
+        let is_gone = |removed| removed && !claim.status.has_ended();
+        let in_files = claim.origins().map(|it| 1 + i64::from(is_gone(it.removed))).max();
+        let own: &[Param] = params![
+            claim.id,
+            claim.status.as_str(),
+            claim.is_confirmed(),
+            Param::Bytes(fingerprint.as_deref()),
+            claim.kind.as_str(),
+            claim.layer.as_str(),
+            weight(claim),
+            2 * i64::from(!claim.load_bearing) + i64::from(!claim.is_confirmed()),
+            claim.verified_at,
+            claim.last_said_at(),
+            in_files.unwrap_or(0),
+            &record,
+            &sources,
+        ];
+        self.run(sql, &[own, more].concat())
+    }
+
+    /// Also indexes its words.
+    pub fn add_claim(&self, claim: &Claim) -> Result<()> {
+        self.write_claim(
+            "INSERT INTO claims (project, id, status, confirmed, fingerprint, kind, layer, weight, slack,
+                 verified_at, said_at, in_files, record, sources, uses, last_used_at)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)",
+            claim,
+            params![claim.usage.count, claim.usage.last_at],
+        )?;
+        self.tally(claim.status, 1)?;
+        self.index_words(claim)
+    }
+
+    /// A purged claim is also taken out of every index.
+    pub fn update_claim(&self, claim: &Claim) -> Result<()> {
+        let old = self.claim(claim.id)?;
+        self.write_claim(
+            "UPDATE claims SET status = ?3, confirmed = ?4, fingerprint = ?5, kind = ?6, layer = ?7,
+                 weight = ?8, slack = ?9, verified_at = ?10, said_at = ?11, in_files = ?12, record = ?13,
+                 sources = ?14
+             WHERE project = ?1 AND id = ?2",
+            claim,
+            &[],
+        )?;
+        if old.status != claim.status {
+            self.tally(old.status, -1).and_then(|()| self.tally(claim.status, 1))?;
+        }
+        let newly_confirmed = claim.is_confirmed() && !old.is_confirmed();
+        if claim.purged {
+            self.run("DELETE FROM terms WHERE project = ?1 AND claim = ?2", params![claim.id])?;
+            self.delete_vectors(claim.id)?;
+        } else if newly_confirmed || old.tags != claim.tags {
+            self.unindex_words(&old).and_then(|()| self.index_words(claim))?;
+        }
+        if newly_confirmed { self.confirm_vectors(claim.id) } else { Ok(()) }
+    }
+
+    pub fn record_use(&self, claims: &[ClaimId], now: Timestamp) -> Result<()> {
+        self.run(
+            "UPDATE claims SET uses = uses + 1, last_used_at = ?3
+             WHERE project = ?1 AND id = ANY(?2) AND uses < 1000000000",
+            params![claims, now],
+        )
+    }
+
+    /// Claims that were written while the models were away, oldest first.
+    pub fn unchecked(&self, limit: usize) -> Result<Vec<ClaimId>> {
+        self.claim_ids(
+            "SELECT claim FROM unchecked WHERE project = ?1 ORDER BY claim LIMIT ?2",
+            params![limit],
+        )
+    }
+
+    pub fn count_unchecked(&self) -> Result<usize> {
+        self.count("SELECT count(*) FROM unchecked WHERE project = ?1", &[])
+    }
+
+    pub fn set_unchecked(&self, claim: ClaimId, unchecked: bool) -> Result<()> {
+        let sql = match unchecked {
+            true => "INSERT INTO unchecked VALUES (?1, ?2) ON CONFLICT DO NOTHING",
+            false => "DELETE FROM unchecked WHERE project = ?1 AND claim = ?2",
+        };
+        self.run(sql, params![claim])
+    }
+}

@@ -1,0 +1,73 @@
+//! Actors and tokens, which are looked up before a project is known.
+
+use atodds_core::records::{Actor, ActorKind, Timestamp};
+
+use super::{Conditions, Tx, to_json};
+use crate::{Result, TokenInfo};
+
+impl Tx<'_> {
+    pub fn actors(&self) -> Result<Vec<Actor>> {
+        self.records("SELECT record FROM actors ORDER BY folded_name", &[])
+    }
+
+    pub fn actor(&self, name: &str) -> Result<Option<Actor>> {
+        let sql = "SELECT record FROM actors WHERE folded_name = ?2";
+        Ok(self.records(sql, params![&name.to_ascii_lowercase()])?.pop())
+    }
+
+    /// Who a caller without a token is.
+    pub fn local_actor(&self, kind: ActorKind) -> Result<Option<Actor>> {
+        let sql = "SELECT record FROM actors WHERE is_local = 1 AND kind = ?2";
+        Ok(self.records(sql, params![kind.as_str()])?.pop())
+    }
+
+    /// Does nothing if the name is taken.
+    pub fn add_actor(&self, actor: &Actor, local: bool) -> Result<()> {
+        let Actor { name, kind, role, .. } = actor;
+        self.run(
+            "INSERT INTO actors VALUES (?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (folded_name) DO NOTHING",
+            params![&name.to_ascii_lowercase(), name, kind.as_str(), role.as_str(), local, &to_json(actor)?],
+        )
+    }
+
+    /// Those of every project, by id.
+    pub fn tokens(&self, after: &str, limit: usize) -> Result<Vec<TokenInfo>> {
+        self.records(
+            "SELECT record FROM tokens WHERE id > ?2 ORDER BY id LIMIT ?3",
+            params![after, limit],
+        )
+    }
+
+    pub fn token_by_hash(&self, hash: &str) -> Result<Option<TokenInfo>> {
+        Ok(self.records("SELECT record FROM tokens WHERE hash = ?2", params![hash])?.pop())
+    }
+
+    pub fn token(&self, id: &str) -> Result<Option<TokenInfo>> {
+        Ok(self.records("SELECT record FROM tokens WHERE id = ?2", params![id])?.pop())
+    }
+
+    pub fn add_token(&self, token: &TokenInfo, hash: &str) -> Result<()> {
+        let project = token.project.as_deref().unwrap_or_default();
+        self.run(
+            "INSERT INTO tokens VALUES (?2, ?3, ?4, ?5, ?6)",
+            params![project, &token.id, hash, token.expires_at, &to_json(token)?],
+        )
+    }
+
+    pub fn update_token(&self, token: &TokenInfo) -> Result<()> {
+        self.run(
+            "UPDATE tokens SET record = ?3 WHERE id = ?2",
+            params![&token.id, &to_json(token)?],
+        )
+    }
+
+    /// False if it was gone already.
+    pub fn delete_token(&self, id: &str) -> Result<bool> {
+        self.finds("DELETE FROM tokens WHERE id = ?2 RETURNING 1", params![id])
+    }
+
+    pub fn delete_tokens_expired_by(&self, time: Timestamp) -> Result<()> {
+        let expired = Conditions::new().and("expires_at < #", Some(time));
+        self.run(&format!("DELETE FROM tokens WHERE {}", expired.sql), &expired.params)
+    }
+}

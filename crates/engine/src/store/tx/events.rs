@@ -1,0 +1,92 @@
+//! Events, and the inboxes that point to them.
+
+use atodds_core::records::{ClaimId, Event, TensionId};
+
+use super::{Conditions, Tx, to_json};
+use crate::Result;
+
+#[derive(Default)]
+pub struct EventFilter {
+    pub claim: Option<ClaimId>,
+    pub tension: Option<TensionId>,
+    pub after: Option<u32>,
+    pub before: Option<u32>,
+    /// Keeps the newest.
+    pub limit: Option<usize>,
+}
+
+impl Tx<'_> {
+    pub fn add_event(&self, event: &Event) -> Result<()> {
+        let about = &event.about;
+        self.run(
+            "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+            params![event.seq, about.claim, about.other_claim, about.tension, &to_json(event)?],
+        )
+    }
+
+    /// Oldest first.
+    pub fn events(&self, filter: &EventFilter) -> Result<Vec<Event>> {
+        let of_claim = "seq IN (SELECT seq FROM events WHERE project = ?1 AND claim = #
+                        UNION SELECT seq FROM events WHERE project = ?1 AND other_claim = #)";
+        let found = Conditions::new()
+            .and(of_claim, filter.claim)
+            .and("tension = #", filter.tension)
+            .and("seq > #", filter.after)
+            .and("seq < #", filter.before)
+            .ordered("seq DESC", filter.limit);
+        let mut events =
+            self.records(&format!("SELECT record FROM events WHERE {}", found.sql), &found.params)?;
+        events.reverse();
+        Ok(events)
+    }
+
+    pub fn event(&self, seq: u32) -> Result<Option<Event>> {
+        Ok(self
+            .records("SELECT record FROM events WHERE project = ?1 AND seq = ?2", params![seq])?
+            .pop())
+    }
+
+    /// For `purge` alone. The database lets nothing but the reason change.
+    pub fn replace_event(&self, event: &Event) -> Result<()> {
+        self.run(
+            "UPDATE events SET record = ?3 WHERE project = ?1 AND seq = ?2",
+            params![event.seq, &to_json(event)?],
+        )
+    }
+
+    pub fn notify(&self, actor: &str, event: u32) -> Result<()> {
+        self.run(
+            "INSERT INTO inbox VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING",
+            params![actor, event],
+        )
+    }
+
+    /// Unread events, newest first.
+    pub fn inbox(&self, actor: &str, before: Option<u32>, limit: usize) -> Result<Vec<Event>> {
+        self.records(
+            "SELECT record FROM events WHERE project = ?1 AND seq IN (
+                 SELECT event FROM inbox WHERE project = ?1 AND actor = ?2 AND event < ?3 ORDER BY event DESC LIMIT ?4
+             ) ORDER BY seq DESC",
+            params![actor, before.map_or(i64::MAX, i64::from), limit],
+        )
+    }
+
+    pub fn count_inbox(&self, actor: &str) -> Result<usize> {
+        self.count("SELECT count(*) FROM inbox WHERE project = ?1 AND actor = ?2", params![actor])
+    }
+
+    pub fn clear_inbox(&self, actor: &str, through: u32) -> Result<()> {
+        self.run(
+            "DELETE FROM inbox WHERE project = ?1 AND actor = ?2 AND event <= ?3",
+            params![actor, through],
+        )
+    }
+
+    /// Takes a tension's events out of everyone's inbox.
+    pub fn withdraw_notices(&self, tension: TensionId) -> Result<()> {
+        self.run(
+            "DELETE FROM inbox WHERE project = ?1 AND event IN (SELECT seq FROM events WHERE project = ?1 AND tension = ?2)",
+            params![tension],
+        )
+    }
+}

@@ -1,0 +1,130 @@
+//! A transaction on one project. In every statement `?1` is that project.
+
+/// The parameters from `?2` on.
+macro_rules! params {
+    ($($value:expr),* $(,)?) => { &[$($crate::store::link::Param::from($value)),*] };
+}
+
+mod claims;
+mod directory;
+mod events;
+mod outbox;
+mod project;
+mod requests;
+mod tensions;
+mod vectors;
+mod words;
+
+use std::cell::RefCell;
+
+pub use claims::ClaimFilter;
+pub use events::EventFilter;
+pub use outbox::Parcel;
+pub use project::Counters;
+pub use requests::Earlier;
+use serde::{Serialize, de::DeserializeOwned};
+pub use tensions::{TensionFilter, urgency};
+pub use vectors::Among;
+pub use words::Posting;
+
+use super::{
+    link::{Link, Param, Row},
+    sketches::Sketches,
+};
+use crate::{Error, Result};
+
+pub struct Tx<'a> {
+    link: Box<dyn Link + 'a>,
+    project: String,
+    sketches: &'a Sketches,
+    uncommitted: RefCell<vectors::Uncommitted>,
+}
+
+impl<'a> Tx<'a> {
+    pub(super) fn new(link: Box<dyn Link + 'a>, project: &str, sketches: &'a Sketches) -> Self {
+        Self { link, project: project.to_owned(), sketches, uncommitted: RefCell::default() }
+    }
+
+    pub fn commit(self) -> Result<()> {
+        self.link.commit()
+    }
+
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: &[Param],
+        mut read: impl FnMut(&dyn Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        // PostgreSQL cannot hold a NUL, so neither store is asked to.
+        if params.iter().any(|it| matches!(it, Param::Text(text) if text.contains('\0'))) {
+            return Err(nul_refused());
+        }
+        let params = [&[Param::Text(&self.project)], params].concat();
+        let mut rows = Vec::new();
+        self.link.query(sql, &params, &mut |row| read(row).map(|it| rows.push(it)))?;
+        Ok(rows)
+    }
+
+    fn run(&self, sql: &str, params: &[Param]) -> Result<()> {
+        self.all(sql, params, |_| Ok(())).map(drop)
+    }
+
+    fn finds(&self, sql: &str, params: &[Param]) -> Result<bool> {
+        Ok(!self.all(sql, params, |_| Ok(()))?.is_empty())
+    }
+
+    fn records<T: DeserializeOwned>(&self, sql: &str, params: &[Param]) -> Result<Vec<T>> {
+        self.all(sql, params, |row| from_json(row, 0))
+    }
+
+    fn count(&self, sql: &str, params: &[Param]) -> Result<usize> {
+        Ok(self.all(sql, params, |row| row.int(0))?.iter().sum::<i64>() as usize)
+    }
+}
+
+/// A `WHERE` clause and its parameters, built up one condition at a time.
+struct Conditions<'a> {
+    sql: String,
+    params: Vec<Param<'a>>,
+}
+
+impl<'a> Conditions<'a> {
+    fn new() -> Self {
+        Self { sql: "project = ?1".into(), params: Vec::new() }
+    }
+
+    /// Each `#` in the condition stands for the value. Without a value nothing is added.
+    fn and(mut self, condition: &str, value: Option<impl Into<Param<'a>>>) -> Self {
+        if let Some(value) = value {
+            self.params.push(value.into());
+            self.sql +=
+                &format!(" AND {}", condition.replace('#', &format!("?{}", self.params.len() + 1)));
+        }
+        self
+    }
+
+    /// Ends the clause with an order and a limit.
+    fn ordered(mut self, by: &str, limit: Option<usize>) -> Self {
+        self.params.push(limit.unwrap_or(usize::MAX).into());
+        self.sql += &format!(" ORDER BY {by} LIMIT ?{}", self.params.len() + 1);
+        self
+    }
+}
+
+fn nul_refused() -> Error {
+    Error::invalid("a text holds a NUL character")
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    let json = serde_json::to_string(value).map_err(Error::storage)?;
+    let has_nul = json.contains(r"\u0000") && json.replace(r"\\", "").contains(r"\u0000");
+    if has_nul { Err(nul_refused()) } else { Ok(json) }
+}
+
+fn from_json<T: DeserializeOwned>(row: &dyn Row, column: usize) -> Result<T> {
+    serde_json::from_slice(row.bytes(column)?).map_err(|error| {
+        // The error's own text may quote the record, and this message is logged.
+        Error::storage(format!("the store holds a damaged record, at column {}", error.column()))
+            .hint("restore a backup, or an export into a new store")
+    })
+}

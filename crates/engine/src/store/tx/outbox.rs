@@ -1,0 +1,74 @@
+//! Webhooks, and the events that are waiting to be sent to them.
+
+use atodds_core::records::Timestamp;
+
+use super::{Tx, from_json, to_json};
+use crate::{Result, Webhook};
+
+/// An event on its way to one webhook.
+#[derive(Debug, Clone)]
+pub struct Parcel {
+    pub webhook: String,
+    pub event: u32,
+    pub attempts: u32,
+}
+
+impl Tx<'_> {
+    /// Each with its secret, and how many events are waiting for it.
+    pub fn webhooks(&self) -> Result<Vec<(Webhook, String)>> {
+        let sql = "SELECT record, secret, (SELECT count(*) FROM outbox WHERE project = ?1 AND webhook = id)
+                   FROM webhooks WHERE project = ?1 ORDER BY id";
+        self.all(sql, &[], |row| {
+            Ok((Webhook { waiting: row.id(2)?, ..from_json(row, 0)? }, row.text(1)?))
+        })
+    }
+
+    /// Its secret never changes.
+    pub fn save_webhook(&self, webhook: &Webhook, secret: &str) -> Result<()> {
+        self.run(
+            "INSERT INTO webhooks VALUES (?1, ?2, ?3, ?4) ON CONFLICT (project, id) DO UPDATE SET record = ?4",
+            params![&webhook.id, secret, &to_json(webhook)?],
+        )
+    }
+
+    pub fn delete_webhook(&self, id: &str) -> Result<()> {
+        self.run("DELETE FROM outbox WHERE project = ?1 AND webhook = ?2", params![id])?;
+        self.run("DELETE FROM webhooks WHERE project = ?1 AND id = ?2", params![id])
+    }
+
+    /// For each of the project's webhooks.
+    pub fn post(&self, event: u32, now: Timestamp) -> Result<()> {
+        self.run(
+            "INSERT INTO outbox SELECT ?1, id, ?2, 0, ?3 FROM webhooks WHERE project = ?1",
+            params![event, now],
+        )
+    }
+
+    /// From the whole store, the longest overdue first.
+    pub fn projects_with_due_parcels(&self, now: Timestamp, limit: usize) -> Result<Vec<String>> {
+        let sql = "SELECT project FROM outbox WHERE due_at <= ?2 GROUP BY project ORDER BY min(due_at) LIMIT ?3";
+        self.all(sql, params![now, limit], |row| row.text(0))
+    }
+
+    /// The oldest due one of each webhook.
+    pub fn due_parcels(&self, now: Timestamp) -> Result<Vec<Parcel>> {
+        self.all(
+            "SELECT webhook, event, attempts FROM outbox WHERE project = ?1 AND (webhook, event) IN (
+                 SELECT webhook, min(event) FROM outbox WHERE project = ?1 AND due_at <= ?2 GROUP BY webhook)",
+            params![now],
+            |row| Ok(Parcel { webhook: row.text(0)?, event: row.id(1)?, attempts: row.id(2)? }),
+        )
+    }
+
+    pub fn put_off(&self, parcel: &Parcel, until: Timestamp) -> Result<()> {
+        self.run(
+            "UPDATE outbox SET attempts = ?4, due_at = ?5 WHERE project = ?1 AND webhook = ?2 AND event = ?3",
+            params![&parcel.webhook, parcel.event, parcel.attempts, until],
+        )
+    }
+
+    pub fn drop_parcel(&self, parcel: &Parcel) -> Result<()> {
+        let sql = "DELETE FROM outbox WHERE project = ?1 AND webhook = ?2 AND event = ?3";
+        self.run(sql, params![&parcel.webhook, parcel.event])
+    }
+}

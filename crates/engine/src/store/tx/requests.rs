@@ -1,0 +1,46 @@
+//! Writes that were made under an idempotency key.
+
+use atodds_core::records::Timestamp;
+
+use super::Tx;
+use crate::Result;
+
+pub struct Earlier {
+    pub digest: String,
+    /// Empty if it held a secret, or words that have since been purged.
+    pub reply: String,
+}
+
+impl Tx<'_> {
+    /// Also forgets every request from before `since`.
+    pub fn earlier_request(
+        &self,
+        actor: &str,
+        key: &str,
+        since: Timestamp,
+    ) -> Result<Option<Earlier>> {
+        self.run("DELETE FROM requests WHERE project = ?1 AND made_at < ?2", params![since])?;
+        let sql = "SELECT digest, reply FROM requests WHERE project = ?1 AND actor = ?2 AND request_key = ?3";
+        let mut found = self.all(sql, params![actor, key], |row| {
+            Ok(Earlier { digest: row.text(0)?, reply: row.text(1)? })
+        })?;
+        Ok(found.pop())
+    }
+
+    pub fn add_request(
+        &self,
+        actor: &str,
+        key: &str,
+        request: &Earlier,
+        now: Timestamp,
+    ) -> Result<()> {
+        self.run(
+            "INSERT INTO requests VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+            params![actor, key, &request.digest, now, &request.reply],
+        )
+    }
+
+    pub fn erase_replies(&self) -> Result<()> {
+        self.run("UPDATE requests SET reply = '' WHERE project = ?1", &[])
+    }
+}

@@ -1,0 +1,221 @@
+//! The index of meanings. Each vector names its model, and all of them can be worked out again.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, PoisonError, RwLock},
+};
+
+use atodds_core::records::ClaimId;
+
+use super::{Param, Tx};
+use crate::{
+    Error, Result,
+    store::sketches::{self, Sheet, Sketch},
+};
+
+/// The fewest sketches whose exact cosines are worked out.
+const SHORT_LIST: usize = 256;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Among {
+    All,
+    /// No act of an agent changes what this finds.
+    Confirmed,
+}
+
+/// What this transaction has changed, which other searches must not see.
+#[derive(Default)]
+pub struct Uncommitted {
+    /// By index: its last committed vector, and what came after.
+    added: HashMap<i64, (i64, Vec<Sketch>)>,
+    has_deleted: bool,
+}
+
+struct Index {
+    id: i64,
+    /// Vectors are numbered in the order of their commits.
+    last_vector: i64,
+    /// Every claim up to this one has its vectors.
+    complete_through: u32,
+}
+
+impl Tx<'_> {
+    fn index(&self, model: &str) -> Result<Option<Index>> {
+        let sql = "SELECT id, last_vector, complete_through FROM vector_indexes WHERE project = ?1 AND model = ?2";
+        let mut found = self.all(sql, params![model], |row| {
+            Ok(Index { id: row.int(0)?, last_vector: row.int(1)?, complete_through: row.id(2)? })
+        })?;
+        Ok(found.pop())
+    }
+
+    fn index_or_new(&self, model: &str) -> Result<Index> {
+        let new = || {
+            let id = getrandom::u64().map_err(Error::storage)? as i64;
+            Ok(Index { id, last_vector: 0, complete_through: 0 })
+        };
+        self.index(model)?.map_or_else(new, Ok)
+    }
+
+    fn save_index(&self, model: &str, index: &Index) -> Result<()> {
+        self.run(
+            "INSERT INTO vector_indexes VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT (project, model) DO UPDATE SET last_vector = ?4, complete_through = ?5",
+            params![model, index.id, index.last_vector, index.complete_through],
+        )
+    }
+
+    /// One vector for each passage.
+    pub fn vectors(&self, model: &str, claim: ClaimId) -> Result<Vec<Vec<f32>>> {
+        let sql = format!(
+            "SELECT {} FROM vectors WHERE project = ?1 AND claim = ?3 AND model = ?2 ORDER BY passage",
+            self.link.vector_column()
+        );
+        self.all(&sql, params![model, claim], |row| row.vector(0))
+    }
+
+    pub fn add_vectors(&self, model: &str, claim: ClaimId, passages: &[Vec<f32>]) -> Result<()> {
+        let mut index = self.index_or_new(model)?;
+        let mut uncommitted = self.uncommitted.borrow_mut();
+        let (_, added) =
+            uncommitted.added.entry(index.id).or_insert((index.last_vector, Vec::new()));
+        // The claim may have been purged while its vectors were being worked out.
+        let sql = "INSERT INTO vectors SELECT ?1, ?3, ?2, ?4, ?5, confirmed, ?6, ?7 FROM claims
+                   WHERE project = ?1 AND id = ?3 AND fingerprint IS NOT NULL
+                   ON CONFLICT DO NOTHING RETURNING confirmed";
+        for (passage, vector) in passages.iter().enumerate() {
+            index.last_vector += 1;
+            let bits = sketches::bits_of(vector);
+            let bytes = bits.map(u64::to_le_bytes).concat();
+            let values = params![
+                model,
+                claim,
+                passage,
+                index.last_vector,
+                Param::Bytes(Some(&bytes)),
+                Param::Vector(vector)
+            ];
+            added.extend(
+                self.all(sql, values, |row| {
+                    Ok(Sketch { bits, claim, confirmed: row.int(0)? == 1 })
+                })?,
+            );
+        }
+        if !passages.is_empty() && index.complete_through.checked_add(1) == Some(claim.0) {
+            index.complete_through = claim.0;
+        }
+        self.save_index(model, &index)
+    }
+
+    /// Adds them again under new numbers, which is how every process's sketches learn of it.
+    pub(super) fn confirm_vectors(&self, claim: ClaimId) -> Result<()> {
+        let sql = "SELECT model FROM vectors WHERE project = ?1 AND claim = ?2 AND passage = 0";
+        let mut kept = Vec::new();
+        for model in self.all(sql, params![claim], |row| row.text(0))? {
+            if !self.uncommitted.borrow().has_deleted {
+                self.sheet(&model, &self.index_or_new(&model)?)?;
+            }
+            kept.push((self.vectors(&model, claim)?, model));
+        }
+        self.delete_vectors(claim)?;
+        kept.iter().try_for_each(|(vectors, model)| self.add_vectors(model, claim, vectors))
+    }
+
+    pub(super) fn delete_vectors(&self, claim: ClaimId) -> Result<()> {
+        self.uncommitted.borrow_mut().has_deleted = true;
+        self.run("DELETE FROM vectors WHERE project = ?1 AND claim = ?2", params![claim])
+    }
+
+    /// Oldest first, with the last claim that was looked at. None if there is nothing to look at.
+    pub fn claims_without_vectors(&self, model: &str) -> Result<Option<(Vec<ClaimId>, ClaimId)>> {
+        let (done, last) =
+            (self.index(model)?.map_or(0, |it| it.complete_through), self.counters()?.claims);
+        let sql = "SELECT id FROM claims WHERE project = ?1 AND id > ?3 AND fingerprint IS NOT NULL
+                   AND NOT EXISTS (SELECT 1 FROM vectors WHERE project = ?1 AND claim = id AND model = ?2)
+                   ORDER BY id";
+        (done < last)
+            .then(|| Ok((self.claim_ids(sql, params![model, done])?, ClaimId(last))))
+            .transpose()
+    }
+
+    pub fn mark_vectors_complete(&self, model: &str, through: ClaimId) -> Result<()> {
+        let mut index = self.index_or_new(model)?;
+        // The project may have been deleted meanwhile.
+        let through = through.0.min(self.counters()?.claims);
+        index.complete_through = index.complete_through.max(through);
+        if through == 0 { Ok(()) } else { self.save_index(model, &index) }
+    }
+
+    /// The cosine of each claim's closest passage.
+    pub fn cosines(
+        &self,
+        model: &str,
+        vector: &[f32],
+        claims: &[ClaimId],
+    ) -> Result<Vec<(ClaimId, f32)>> {
+        if claims.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.all(
+            "SELECT claim, max(inner_product(vector, ?3)) FROM vectors
+             WHERE project = ?1 AND claim = ANY(?4) AND model = ?2 GROUP BY claim",
+            params![model, Param::Vector(vector), claims],
+            |row| Ok((ClaimId(row.id(0)?), row.real(1)? as f32)),
+        )
+    }
+
+    /// Claims by their closest passage's cosine, best first.
+    pub fn nearest(
+        &self,
+        model: &str,
+        vector: &[f32],
+        among: Among,
+        limit: usize,
+    ) -> Result<Vec<(ClaimId, f32)>> {
+        let Some(index) = self.index(model)? else { return Ok(Vec::new()) };
+        let (sheet, unshared) = self.sheet(model, &index)?;
+        let short_list = {
+            let sheet = sheet.read().unwrap_or_else(PoisonError::into_inner);
+            let uncommitted = self.uncommitted.borrow();
+            let own = uncommitted.added.get(&index.id).into_iter().flat_map(|(_, own)| own);
+            let all = sheet.sketches.iter().chain(&unshared).chain(own);
+            let count =
+                SHORT_LIST.max(limit.saturating_mul(2)).max(2 * sheet.sketches.len().isqrt());
+            let wanted = all.filter(|it| it.confirmed || among == Among::All);
+            sketches::closest(wanted, sketches::bits_of(vector), count)
+        };
+        let mut scored = self.cosines(model, vector, &short_list)?;
+        scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        scored.truncate(limit);
+        Ok(scored)
+    }
+
+    /// The shared sketches, brought up to date. A transaction that has deleted vectors may yet be
+    /// rolled back, so it keeps the newer ones that it reads to itself.
+    fn sheet(&self, model: &str, index: &Index) -> Result<(Arc<RwLock<Sheet>>, Vec<Sketch>)> {
+        let uncommitted = self.uncommitted.borrow();
+        let committed =
+            uncommitted.added.get(&index.id).map_or(index.last_vector, |(last, _)| *last);
+        let shared = self.sketches.sheet(index.id);
+        let mut newer = Vec::new();
+        if shared.read().unwrap_or_else(PoisonError::into_inner).through < committed {
+            let mut sheet = shared.write().unwrap_or_else(PoisonError::into_inner);
+            newer = self.sketches_between(model, sheet.through, committed)?;
+            if !uncommitted.has_deleted {
+                sheet.sketches.append(&mut newer);
+                sheet.through = sheet.through.max(committed);
+            }
+        }
+        Ok((shared, newer))
+    }
+
+    fn sketches_between(&self, model: &str, after: i64, through: i64) -> Result<Vec<Sketch>> {
+        self.all(
+            "SELECT sketch, claim, confirmed FROM vectors WHERE project = ?1 AND model = ?2 AND seq > ?3 AND seq <= ?4",
+            params![model, after, through],
+            |row| {
+                let bits = sketches::bits_from(row.bytes(0)?);
+                Ok(Sketch { bits, claim: ClaimId(row.id(1)?), confirmed: row.int(2)? == 1 })
+            },
+        )
+    }
+}

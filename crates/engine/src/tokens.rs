@@ -1,0 +1,250 @@
+//! Tokens: made by people, shown once, and stored as hashes.
+
+use atodds_core::{
+    limits, named_enum,
+    records::{About, Actor, ActorKind, EventKind, Role, Time, Timestamp},
+};
+use jiff::SignedDuration;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    Engine, Error, Human, Owner, Result, Session,
+    actors::{END_USER, ensure, find_actor, is_for_end_users, own_agent},
+    read::{check_limit, cut},
+    store::{ADMIN_LOG, Access, Tx},
+};
+
+named_enum!(
+    /// A secret made for one of these is refused for the others.
+    Purpose {
+        Api = "api",
+        Browser = "browser",
+        Link = "link",
+    }
+);
+
+/// All that is known of a token, apart from its hash.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TokenInfo {
+    pub id: String,
+    pub actor: String,
+    /// The only project that it reaches, if it is bound to one.
+    pub project: Option<String>,
+    pub purpose: Purpose,
+    /// The token that it was made with, and ends with.
+    pub parent: Option<String>,
+    #[schemars(with = "Time")]
+    pub created_at: Timestamp,
+    #[schemars(with = "Option<Time>")]
+    pub expires_at: Option<Timestamp>,
+    pub revoked: bool,
+}
+
+/// The one time that a token's secret is seen.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IssuedToken {
+    pub token: String,
+    pub token_id: String,
+    pub actor: Actor,
+    pub project: Option<String>,
+    #[schemars(with = "Option<Time>")]
+    pub expires_at: Option<Timestamp>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TokenPage {
+    pub tokens: Vec<TokenInfo>,
+    pub next_cursor: Option<String>,
+}
+
+/// For one end user of an application.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct UserTokens {
+    pub person: IssuedToken,
+    pub agent: IssuedToken,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct TokenTerms {
+    /// Confines it to the session's project.
+    pub bind: bool,
+    pub seconds: Option<u32>,
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A token is 256 random bits, so a fast hash is enough.
+pub(crate) fn sha256(text: &str) -> String {
+    hex(&Sha256::digest(text))
+}
+
+pub(crate) fn random_bytes() -> Result<[u8; 32]> {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| Error::storage(format!("there is no randomness: {error}")))?;
+    Ok(bytes)
+}
+
+pub(crate) fn after_seconds(time: Timestamp, seconds: u32) -> Timestamp {
+    time.checked_add(SignedDuration::from_secs(seconds.into())).unwrap_or(Timestamp::MAX)
+}
+
+impl Engine {
+    pub(crate) fn valid_token(&self, tx: &Tx, secret: &str, purpose: Purpose) -> Result<TokenInfo> {
+        let refused = |why| {
+            Error::unauthenticated(why)
+                .hint("an owner can make a new one with `atodds token create NAME`")
+        };
+        let unknown = || refused("the token is unknown to this store, or revoked");
+        let token = tx.token_by_hash(&sha256(secret.trim()))?.filter(|it| it.purpose == purpose);
+        let token = token.ok_or_else(unknown)?;
+        let mut link = token.clone();
+        loop {
+            if link.revoked {
+                return Err(unknown());
+            }
+            if link.expires_at.is_some_and(|end| end <= self.now()) {
+                return Err(refused("the token has expired"));
+            }
+            match &link.parent {
+                Some(parent) => link = tx.token(parent)?.ok_or_else(unknown)?,
+                None => return Ok(token),
+            }
+        }
+    }
+}
+
+impl Session<'_> {
+    /// A token made for its maker's own use is a child of the maker's, and so reaches no further.
+    pub(crate) fn issue(
+        &self,
+        tx: &Tx,
+        actor: Actor,
+        terms: TokenTerms,
+        purpose: Purpose,
+        parent: Option<&TokenInfo>,
+    ) -> Result<IssuedToken> {
+        if terms.seconds.is_some_and(|seconds| !(1..=limits::TOKEN_SECONDS).contains(&seconds)) {
+            return Err(Error::invalid(format!(
+                "`expiresIn` must be from 1 to {} seconds",
+                limits::TOKEN_SECONDS
+            )));
+        }
+        if is_for_end_users(&actor.name) && !terms.bind {
+            return Err(Error::invalid(format!(
+                "a token of `{}` must be bound to a project",
+                actor.name
+            )));
+        }
+        let token = format!("atodds_{}", hex(&random_bytes()?));
+        let (hash, now) = (sha256(&token), self.engine.now());
+        let own_end = terms.seconds.map(|seconds| after_seconds(now, seconds));
+        let info = TokenInfo {
+            id: format!("k-{hash:.16}"),
+            actor: actor.name.clone(),
+            project: terms.bind.then(|| self.project.clone()),
+            purpose,
+            parent: parent.map(|parent| parent.id.clone()),
+            created_at: now,
+            expires_at: own_end.into_iter().chain(parent.and_then(|it| it.expires_at)).min(),
+            revoked: false,
+        };
+        tx.add_token(&info, &hash)?;
+        Ok(IssuedToken {
+            token,
+            token_id: info.id,
+            actor,
+            project: info.project,
+            expires_at: info.expires_at,
+        })
+    }
+}
+
+impl Human<'_> {
+    /// A token for the caller's own agent.
+    pub fn agent_token(&self) -> Result<IssuedToken> {
+        let tx = self.engine.store.begin(ADMIN_LOG, self.write_access())?;
+        let agent = own_agent(&self.actor);
+        ensure(&tx, &agent)?;
+        let terms = TokenTerms { bind: self.is_confined(), seconds: None };
+        let issued = self.issue(&tx, agent, terms, Purpose::Api, self.token())?;
+        self.log(&tx, EventKind::TokenCreated, About::default().detail(&issued.token_id))?;
+        tx.commit().map(|()| issued)
+    }
+}
+
+impl Owner<'_> {
+    pub fn create_token(&self, actor: &str, terms: TokenTerms) -> Result<IssuedToken> {
+        self.administer(|tx| {
+            self.once_secretly(tx, || self.issue_logged(tx, find_actor(tx, actor)?, terms))
+        })
+    }
+
+    pub(crate) fn issue_logged(
+        &self,
+        tx: &Tx,
+        actor: Actor,
+        terms: TokenTerms,
+    ) -> Result<IssuedToken> {
+        let issued = self.issue(tx, actor, terms, Purpose::Api, None)?;
+        self.log(tx, EventKind::TokenCreated, About::default().detail(&issued.token_id))?;
+        Ok(issued)
+    }
+
+    /// Makes the project if need be. These are made too often to log, and take no store-wide lock.
+    pub fn user_tokens(&self, seconds: u32) -> Result<UserTokens> {
+        self.require_whole_store()?;
+        let person = Actor {
+            name: END_USER.into(),
+            kind: ActorKind::Human,
+            role: Role::Member,
+            operator: None,
+        };
+        let tx = self.begin(self.write_access())?;
+        tx.create_project()?;
+        tx.delete_tokens_expired_by(self.engine.now())?;
+        let issue = |actor: Actor| {
+            ensure(&tx, &actor)?;
+            self.issue(
+                &tx,
+                actor,
+                TokenTerms { bind: true, seconds: Some(seconds) },
+                Purpose::Api,
+                None,
+            )
+        };
+        let tokens = UserTokens { agent: issue(own_agent(&person))?, person: issue(person)? };
+        tx.commit().map(|()| tokens)
+    }
+
+    pub fn tokens(&self, limit: usize, cursor: Option<&str>) -> Result<TokenPage> {
+        self.require_whole_store()?;
+        check_limit(limit)?;
+        let mut tokens = self.begin(Access::Read)?.tokens(cursor.unwrap_or_default(), limit + 1)?;
+        let next_cursor = cut(&mut tokens, limit, |token| token.id.clone());
+        tokens.sort_by_key(|token| token.created_at);
+        Ok(TokenPage { tokens, next_cursor })
+    }
+
+    pub fn revoke_token(&self, id: &str) -> Result<TokenInfo> {
+        self.administer(|tx| {
+            // The argument is not repeated, in case it is a token and not an id.
+            let token = tx.token(id)?.ok_or_else(|| {
+                Error::not_found("no token has that id").hint("`atodds token list` shows the ids")
+            })?;
+            let revoked = TokenInfo { revoked: true, ..token.clone() };
+            if !token.revoked {
+                tx.update_token(&revoked)?;
+                self.log(tx, EventKind::TokenRevoked, About::default().detail(id))?;
+            }
+            Ok(revoked)
+        })
+    }
+}
