@@ -1,0 +1,1172 @@
+# Generated from docs/openapi.json by `./test --generate`. Do not edit.
+"""A method for each operation of the API."""
+
+from collections.abc import Iterator, Sequence
+
+from .. import types
+from .._call import Call, fill_path, without_none
+from .transport import Transport
+
+
+class Claims:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(
+        self,
+        *,
+        confirmed: bool | None = None,
+        cursor: str | None = None,
+        kind: types.Kind | None = None,
+        layer: types.Layer | None = None,
+        limit: int | None = None,
+        search: str | None = None,
+        status: types.ClaimStatus | None = None,
+        tier: types.Tier | None = None,
+    ) -> types.ClaimPage:
+        """List claims.
+
+        The newest come first or, with `search`, the best matches. It takes any token.
+
+        Args:
+            cursor: `nextCursor` of the page before.
+        """
+        call = Call(
+            "GET",
+            "/v1/claims",
+            query=without_none(
+                {
+                    "confirmed": confirmed,
+                    "cursor": cursor,
+                    "kind": kind,
+                    "layer": layer,
+                    "limit": limit,
+                    "search": search,
+                    "status": status,
+                    "tier": tier,
+                }
+            ),
+        )
+        reply: types.ClaimPage = self._transport.send(call)
+        return reply
+
+    def iterate(
+        self,
+        *,
+        confirmed: bool | None = None,
+        cursor: str | None = None,
+        kind: types.Kind | None = None,
+        layer: types.Layer | None = None,
+        limit: int | None = None,
+        search: str | None = None,
+        status: types.ClaimStatus | None = None,
+        tier: types.Tier | None = None,
+    ) -> Iterator[types.Claim]:
+        """Every item of `list`. `limit` is the size of a page."""
+        while True:
+            page = self.list(
+                confirmed=confirmed,
+                cursor=cursor,
+                kind=kind,
+                layer=layer,
+                limit=limit,
+                search=search,
+                status=status,
+                tier=tier,
+            )
+            yield from page["claims"]
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+    def get(self, id: types.ClaimId) -> types.Claim:
+        """Get a claim.
+
+        It takes any token.
+        """
+        call = Call("GET", fill_path("/v1/claims/{id}", id=id))
+        reply: types.Claim = self._transport.send(call)
+        return reply
+
+    def why(self, id: types.ClaimId) -> types.Story:
+        """Get a claim's provenance, tensions and events.
+
+        It takes any token.
+        """
+        call = Call("GET", fill_path("/v1/claims/{id}/why", id=id))
+        reply: types.Story = self._transport.send(call)
+        return reply
+
+    def confirm(self, id: types.ClaimId, *, idempotency_key: str | None = None) -> types.ClaimDone:
+        """Vouch for a claim, or verify it again.
+
+        It takes the token of a person who may write.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/claims/{id}/confirm", id=id),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.ClaimDone = self._transport.send(call)
+        return reply
+
+    def confirm_many(
+        self, ids: Sequence[types.ClaimId], *, idempotency_key: str | None = None
+    ) -> types.Confirmations:
+        """Vouch for several claims.
+
+        All are confirmed, or none. It takes the token of a person who may write.
+        """
+        call = Call(
+            "POST",
+            "/v1/confirmations",
+            body={"ids": ids},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.Confirmations = self._transport.send(call)
+        return reply
+
+    def retire(
+        self, id: types.ClaimId, *, reason: str | None = None, idempotency_key: str | None = None
+    ) -> types.ClaimDone:
+        """Withdraw a claim.
+
+        An agent may withdraw only what is unconfirmed and undisputed. It takes a member's
+        or an owner's token.
+
+        Args:
+            reason: Needed if the claim is disputed, or another person's.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/claims/{id}/retire", id=id),
+            body=without_none({"reason": reason}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.ClaimDone = self._transport.send(call)
+        return reply
+
+    def purge(
+        self, id: types.ClaimId, *, reason: str | None = None, idempotency_key: str | None = None
+    ) -> types.PurgedDone:
+        """Erase a claim's text everywhere, for good.
+
+        It takes the token of a person who may write.
+
+        Args:
+            reason: Needed if the claim is disputed, or another person's.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/claims/{id}/purge", id=id),
+            body=without_none({"reason": reason}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.PurgedDone = self._transport.send(call)
+        return reply
+
+
+class Tensions:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(
+        self,
+        *,
+        cursor: str | None = None,
+        impact: types.Impact | None = None,
+        limit: int | None = None,
+        search: str | None = None,
+        status: types.StatusFilter | None = None,
+    ) -> types.TensionPage:
+        """List tensions, most severe first.
+
+        It takes any token.
+
+        Args:
+            cursor: `nextCursor` of the page before.
+            search: Words that must all be in its sides, question or ruling.
+        """
+        call = Call(
+            "GET",
+            "/v1/tensions",
+            query=without_none(
+                {
+                    "cursor": cursor,
+                    "impact": impact,
+                    "limit": limit,
+                    "search": search,
+                    "status": status,
+                }
+            ),
+        )
+        reply: types.TensionPage = self._transport.send(call)
+        return reply
+
+    def iterate(
+        self,
+        *,
+        cursor: str | None = None,
+        impact: types.Impact | None = None,
+        limit: int | None = None,
+        search: str | None = None,
+        status: types.StatusFilter | None = None,
+    ) -> Iterator[types.Tension]:
+        """Every item of `list`. `limit` is the size of a page."""
+        while True:
+            page = self.list(
+                cursor=cursor, impact=impact, limit=limit, search=search, status=status
+            )
+            yield from page["tensions"]
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+    def get(self, id: types.TensionId) -> types.Tension:
+        """Get a tension, with both of its claims.
+
+        It takes any token.
+        """
+        call = Call("GET", fill_path("/v1/tensions/{id}", id=id))
+        reply: types.Tension = self._transport.send(call)
+        return reply
+
+    def why(self, id: types.TensionId) -> types.Story:
+        """Get a tension with its events.
+
+        It takes any token.
+        """
+        call = Call("GET", fill_path("/v1/tensions/{id}/why", id=id))
+        reply: types.Story = self._transport.send(call)
+        return reply
+
+    def create(
+        self,
+        *,
+        claim_a: types.SideInput,
+        claim_b: types.SideInput,
+        actionable_question: str | None = None,
+        impact: types.Impact | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.ReportedDone:
+        """Record a tension by hand.
+
+        A pair that has one returns it. An agent's report on two confirmed claims leaves
+        only a suspect. It takes a member's or an owner's token.
+
+        Args:
+            impact: What an agent might do while it is open. By default it is rated from the
+                texts.
+        """
+        call = Call(
+            "POST",
+            "/v1/tensions",
+            body={"claimA": claim_a, "claimB": claim_b}
+            | without_none({"actionableQuestion": actionable_question, "impact": impact}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.ReportedDone = self._transport.send(call)
+        return reply
+
+    def resolve(
+        self,
+        id: types.TensionId,
+        *,
+        outcome: types.Outcome,
+        reason: str,
+        pattern: str | None = None,
+        scope_a: types.ScopeInput | None = None,
+        scope_b: types.ScopeInput | None = None,
+        text: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.TensionDone:
+        """Settle a tension, and say why.
+
+        It takes the token of a person who may write.
+
+        Args:
+            outcome: A is the older claim.
+            pattern: A lesson to keep and serve.
+            scope_a: For `both_stand`.
+            scope_b: For `both_stand`.
+            text: The new claim, for `merged`.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/tensions/{id}/resolve", id=id),
+            body={"outcome": outcome, "reason": reason}
+            | without_none(
+                {"pattern": pattern, "scopeA": scope_a, "scopeB": scope_b, "text": text}
+            ),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.TensionDone = self._transport.send(call)
+        return reply
+
+    def propose(
+        self,
+        id: types.TensionId,
+        *,
+        outcome: types.Outcome,
+        reason: str,
+        pattern: str | None = None,
+        relayed: bool | None = None,
+        text: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.TensionDone:
+        """Suggest a ruling.
+
+        It changes nothing until a person makes it. It takes a member's or an owner's
+        token.
+
+        Args:
+            relayed: The answer comes from a person's message.
+            text: The new claim, for `merged`.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/tensions/{id}/proposals", id=id),
+            body={"outcome": outcome, "reason": reason}
+            | without_none({"pattern": pattern, "relayed": relayed, "text": text}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.TensionDone = self._transport.send(call)
+        return reply
+
+    def rate(
+        self, id: types.TensionId, impact: types.Impact, *, idempotency_key: str | None = None
+    ) -> types.TensionDone:
+        """Change a tension's impact.
+
+        It takes the token of a person who may write.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/tensions/{id}/impact", id=id),
+            body={"impact": impact},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.TensionDone = self._transport.send(call)
+        return reply
+
+    def reopen(
+        self, id: types.TensionId, *, reason: str | None = None, idempotency_key: str | None = None
+    ) -> types.TensionDone:
+        """Put both sides back in dispute.
+
+        The earlier ruling is kept. It takes the token of a person who may write.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/tensions/{id}/reopen", id=id),
+            body=without_none({"reason": reason}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.TensionDone = self._transport.send(call)
+        return reply
+
+    def delete(
+        self, id: types.TensionId, *, reason: str, idempotency_key: str | None = None
+    ) -> types.DeletedDone:
+        """Remove a tension and its rulings, for good.
+
+        No loser comes back. It takes the token of a person who may write.
+        """
+        call = Call(
+            "DELETE",
+            fill_path("/v1/tensions/{id}", id=id),
+            body={"reason": reason},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.DeletedDone = self._transport.send(call)
+        return reply
+
+
+class Rulings:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(
+        self, *, cursor: str | None = None, limit: int | None = None, search: str | None = None
+    ) -> types.TensionPage:
+        """List the settled tensions, the latest ruling first.
+
+        It takes any token.
+
+        Args:
+            cursor: `nextCursor` of the page before.
+        """
+        call = Call(
+            "GET",
+            "/v1/rulings",
+            query=without_none({"cursor": cursor, "limit": limit, "search": search}),
+        )
+        reply: types.TensionPage = self._transport.send(call)
+        return reply
+
+    def iterate(
+        self, *, cursor: str | None = None, limit: int | None = None, search: str | None = None
+    ) -> Iterator[types.Tension]:
+        """Every item of `list`. `limit` is the size of a page."""
+        while True:
+            page = self.list(cursor=cursor, limit=limit, search=search)
+            yield from page["tensions"]
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+
+class Suspects:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(self, *, cursor: str | None = None, limit: int | None = None) -> types.SuspectPage:
+        """List the pairs that may conflict, the likeliest first.
+
+        It takes any token.
+
+        Args:
+            cursor: `nextCursor` of the page before.
+        """
+        call = Call("GET", "/v1/suspects", query=without_none({"cursor": cursor, "limit": limit}))
+        reply: types.SuspectPage = self._transport.send(call)
+        return reply
+
+    def iterate(
+        self, *, cursor: str | None = None, limit: int | None = None
+    ) -> Iterator[types.Suspect]:
+        """Every item of `list`. `limit` is the size of a page."""
+        while True:
+            page = self.list(cursor=cursor, limit=limit)
+            yield from page["suspects"]
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+    def dismiss(
+        self,
+        *,
+        claim_a: types.ClaimId,
+        claim_b: types.ClaimId,
+        reason: str,
+        idempotency_key: str | None = None,
+    ) -> types.TensionDone:
+        """Rule that two claims do not conflict.
+
+        It takes the token of a person who may write.
+        """
+        call = Call(
+            "POST",
+            "/v1/suspects/dismiss",
+            body={"claimA": claim_a, "claimB": claim_b, "reason": reason},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.TensionDone = self._transport.send(call)
+        return reply
+
+
+class Inbox:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(self, *, cursor: str | None = None, limit: int | None = None) -> types.Inbox:
+        """List what has happened to the caller's claims, and to those of the caller's
+        agents.
+
+        It takes any token.
+
+        Args:
+            cursor: `nextCursor` of the page before.
+        """
+        call = Call("GET", "/v1/inbox", query=without_none({"cursor": cursor, "limit": limit}))
+        reply: types.Inbox = self._transport.send(call)
+        return reply
+
+    def iterate(
+        self, *, cursor: str | None = None, limit: int | None = None
+    ) -> Iterator[types.Notice]:
+        """Every item of `list`. `limit` is the size of a page."""
+        while True:
+            page = self.list(cursor=cursor, limit=limit)
+            yield from page["notices"]
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+    def read(self, *, through: int | None = None) -> types.Unread:
+        """Mark the caller's inbox as read.
+
+        It takes any token.
+
+        Args:
+            through: The `seq` of the newest notice that was seen. By default, all are.
+        """
+        call = Call(
+            "POST", "/v1/inbox/read", body=without_none({"through": through}), repeatable=True
+        )
+        reply: types.Unread = self._transport.send(call)
+        return reply
+
+
+class Events:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(
+        self, *, admin: bool | None = None, cursor: str | None = None, limit: int | None = None
+    ) -> types.LogPage:
+        """List the latest events, oldest first.
+
+        The next page goes further back. It takes any token.
+
+        Args:
+            admin: For an owner: the store's own log, of actors, tokens and projects.
+            cursor: `nextCursor` of the page before.
+        """
+        call = Call(
+            "GET",
+            "/v1/events",
+            query=without_none({"admin": admin, "cursor": cursor, "limit": limit}),
+        )
+        reply: types.LogPage = self._transport.send(call)
+        return reply
+
+    def iterate(
+        self, *, admin: bool | None = None, cursor: str | None = None, limit: int | None = None
+    ) -> Iterator[types.Event]:
+        """Every item of `list`, newest first. `limit` is the size of a page."""
+        while True:
+            page = self.list(admin=admin, cursor=cursor, limit=limit)
+            yield from reversed(page["events"])
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+
+class Imports:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(self) -> types.ImportedPaths:
+        """List the instruction files that claims follow.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/imports")
+        reply: types.ImportedPaths = self._transport.send(call)
+        return reply
+
+    def create(
+        self,
+        *,
+        confirm: bool | None = None,
+        files: Sequence[types.ImportFile] | None = None,
+        rows: Sequence[types.ImportRow] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Imported:
+        """Check and write any number of rows, and follow the edits of instruction files.
+
+        All commit together. It takes a member's or an owner's token.
+
+        Args:
+            confirm: Vouch for every claim, as a person.
+        """
+        call = Call(
+            "POST",
+            "/v1/imports",
+            body=without_none({"confirm": confirm, "files": files, "rows": rows}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.Imported = self._transport.send(call)
+        return reply
+
+
+class Projects:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(self, *, cursor: str | None = None, limit: int | None = None) -> types.ProjectPage:
+        """List the projects that the token reaches.
+
+        It takes any token.
+
+        Args:
+            cursor: `nextCursor` of the page before.
+        """
+        call = Call("GET", "/v1/projects", query=without_none({"cursor": cursor, "limit": limit}))
+        reply: types.ProjectPage = self._transport.send(call)
+        return reply
+
+    def iterate(
+        self, *, cursor: str | None = None, limit: int | None = None
+    ) -> Iterator[types.Project]:
+        """Every item of `list`. `limit` is the size of a page."""
+        while True:
+            page = self.list(cursor=cursor, limit=limit)
+            yield from page["projects"]
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+    def create(self, key: str) -> types.Project:
+        """Make a project, unless it exists.
+
+        A first write makes one too. It takes an owner's token.
+        """
+        call = Call("PUT", fill_path("/v1/projects/{key}", key=key))
+        reply: types.Project = self._transport.send(call)
+        return reply
+
+    def delete(self, key: str) -> types.Project:
+        """Erase a project and its tokens, for good.
+
+        It is no error if there is none. It takes an owner's token.
+        """
+        call = Call("DELETE", fill_path("/v1/projects/{key}", key=key))
+        reply: types.Project = self._transport.send(call)
+        return reply
+
+    def create_user_tokens(self, key: str, *, expires_in: int | None = None) -> types.UserTokens:
+        """Make short-lived tokens for an end user and for their agent.
+
+        The project is made if need be. It takes an owner's token.
+
+        Args:
+            expires_in: In seconds, 3600 by default.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/projects/{key}/user-tokens", key=key),
+            body=without_none({"expiresIn": expires_in}),
+            repeatable=True,
+        )
+        reply: types.UserTokens = self._transport.send(call)
+        return reply
+
+
+class Actors:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(self) -> types.Actors:
+        """List the store's people and agents.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/actors")
+        reply: types.Actors = self._transport.send(call)
+        return reply
+
+    def add(
+        self,
+        name: str,
+        *,
+        kind: types.ActorKind,
+        expires_in: int | None = None,
+        operator: str | None = None,
+        project: str | None = None,
+        role: types.Role | None = None,
+    ) -> types.IssuedToken:
+        """Add a person or an agent, and make its first token.
+
+        It takes an owner's token.
+
+        Args:
+            expires_in: In seconds. By default the token never expires.
+            operator: The person that an agent works for. By default, the caller.
+            project: The only project that the token reaches.
+            role: `member` by default. An agent is never an owner.
+        """
+        call = Call(
+            "POST",
+            "/v1/actors",
+            body={"kind": kind, "name": name}
+            | without_none(
+                {"expiresIn": expires_in, "operator": operator, "project": project, "role": role}
+            ),
+        )
+        reply: types.IssuedToken = self._transport.send(call)
+        return reply
+
+
+class Tokens:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(self, *, cursor: str | None = None, limit: int | None = None) -> types.TokenPage:
+        """List the tokens, without their secrets.
+
+        It takes an owner's token.
+
+        Args:
+            cursor: `nextCursor` of the page before.
+        """
+        call = Call("GET", "/v1/tokens", query=without_none({"cursor": cursor, "limit": limit}))
+        reply: types.TokenPage = self._transport.send(call)
+        return reply
+
+    def iterate(
+        self, *, cursor: str | None = None, limit: int | None = None
+    ) -> Iterator[types.TokenInfo]:
+        """Every item of `list`. `limit` is the size of a page."""
+        while True:
+            page = self.list(cursor=cursor, limit=limit)
+            yield from page["tokens"]
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+    def create(
+        self,
+        *,
+        actor: str | None = None,
+        expires_in: int | None = None,
+        project: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.IssuedToken:
+        """Make a token.
+
+        Its secret is shown only here. It takes an owner's token.
+
+        Args:
+            actor: By default, the caller.
+            expires_in: In seconds. By default it never expires.
+            project: The only project that it reaches.
+        """
+        call = Call(
+            "POST",
+            "/v1/tokens",
+            body=without_none({"actor": actor, "expiresIn": expires_in, "project": project}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.IssuedToken = self._transport.send(call)
+        return reply
+
+    def create_for_agent(self) -> types.IssuedToken:
+        """Make a token for the caller's own agent.
+
+        It reaches what the caller's does, and ends with it. It takes a person's token.
+        """
+        call = Call("POST", "/v1/me/agent-token")
+        reply: types.IssuedToken = self._transport.send(call)
+        return reply
+
+    def revoke(self, id: str) -> types.TokenInfo:
+        """End a token, and those that were made with it for an agent or a browser.
+
+        It takes an owner's token.
+        """
+        call = Call("DELETE", fill_path("/v1/tokens/{id}", id=id))
+        reply: types.TokenInfo = self._transport.send(call)
+        return reply
+
+
+class Webhooks:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def list(self) -> types.Webhooks:
+        """List the project's webhooks, and how their deliveries stand.
+
+        It takes an owner's token.
+        """
+        call = Call("GET", "/v1/webhooks")
+        reply: types.Webhooks = self._transport.send(call)
+        return reply
+
+    def add(
+        self,
+        url: str,
+        *,
+        format: types.WebhookFormat | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.NewWebhook:
+        """Have the project's disputes sent to a URL.
+
+        The signing secret is shown only here. It takes an owner's token.
+
+        Args:
+            format: `json` by default.
+        """
+        call = Call(
+            "POST",
+            "/v1/webhooks",
+            body={"url": url} | without_none({"format": format}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.NewWebhook = self._transport.send(call)
+        return reply
+
+    def remove(self, id: str) -> types.Webhook:
+        """Remove a webhook, with what was waiting for it.
+
+        It takes an owner's token.
+        """
+        call = Call("DELETE", fill_path("/v1/webhooks/{id}", id=id))
+        reply: types.Webhook = self._transport.send(call)
+        return reply
+
+
+class Settings:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def get(self) -> types.Settings:
+        """Get the project's settings.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/settings")
+        reply: types.Settings = self._transport.send(call)
+        return reply
+
+    def set(self, name: str, value: int | bool | None) -> types.Settings:
+        """Change one of the project's settings.
+
+        It takes an owner's token.
+
+        Args:
+            value: Null means never.
+        """
+        call = Call("PUT", fill_path("/v1/settings/{name}", name=name), body={"value": value})
+        reply: types.Settings = self._transport.send(call)
+        return reply
+
+
+class Operations:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self.claims = Claims(transport)
+        self.tensions = Tensions(transport)
+        self.rulings = Rulings(transport)
+        self.suspects = Suspects(transport)
+        self.inbox = Inbox(transport)
+        self.events = Events(transport)
+        self.imports = Imports(transport)
+        self.projects = Projects(transport)
+        self.actors = Actors(transport)
+        self.tokens = Tokens(transport)
+        self.webhooks = Webhooks(transport)
+        self.settings = Settings(transport)
+
+    def remember(
+        self,
+        text: str,
+        *,
+        confidence: float | None = None,
+        importance: float | None = None,
+        kind: types.Kind | None = None,
+        layer: types.Layer | None = None,
+        load_bearing: bool | None = None,
+        priority: float | None = None,
+        relayed: bool | None = None,
+        scope: types.ScopeInput | None = None,
+        source: str | None = None,
+        strength: float | None = None,
+        supersedes: types.ClaimId | None = None,
+        tags: Sequence[str] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Receipt:
+        """Check a claim and write it.
+
+        A claim that conflicts is written too: the receipt says what became of it. It
+        takes a member's or an owner's token.
+
+        Args:
+            layer: Only a person sets `core` or `enforced`.
+            load_bearing: Other work rests on the claim.
+            priority: Lower is stronger.
+            relayed: The words come from a person's message. This gives no authority.
+            source: A file and line, a URL or a conversation.
+            strength: Higher is stronger. Give at most one of `strength`, `importance` and
+                `priority`.
+            supersedes: The claim that this one replaces.
+        """
+        call = Call(
+            "POST",
+            "/v1/claims",
+            body={"text": text}
+            | without_none(
+                {
+                    "confidence": confidence,
+                    "importance": importance,
+                    "kind": kind,
+                    "layer": layer,
+                    "loadBearing": load_bearing,
+                    "priority": priority,
+                    "relayed": relayed,
+                    "scope": scope,
+                    "source": source,
+                    "strength": strength,
+                    "supersedes": supersedes,
+                    "tags": tags,
+                }
+            ),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.Receipt = self._transport.send(call)
+        return reply
+
+    def check(
+        self,
+        text: str,
+        *,
+        confidence: float | None = None,
+        importance: float | None = None,
+        kind: types.Kind | None = None,
+        layer: types.Layer | None = None,
+        load_bearing: bool | None = None,
+        priority: float | None = None,
+        relayed: bool | None = None,
+        scope: types.ScopeInput | None = None,
+        source: str | None = None,
+        strength: float | None = None,
+        supersedes: types.ClaimId | None = None,
+        tags: Sequence[str] | None = None,
+    ) -> types.Receipt:
+        """Get the receipt that a claim would get.
+
+        Nothing is written. It takes any token.
+
+        Args:
+            layer: Only a person sets `core` or `enforced`.
+            load_bearing: Other work rests on the claim.
+            priority: Lower is stronger.
+            relayed: The words come from a person's message. This gives no authority.
+            source: A file and line, a URL or a conversation.
+            strength: Higher is stronger. Give at most one of `strength`, `importance` and
+                `priority`.
+            supersedes: The claim that this one replaces.
+        """
+        call = Call(
+            "POST",
+            "/v1/check",
+            body={"text": text}
+            | without_none(
+                {
+                    "confidence": confidence,
+                    "importance": importance,
+                    "kind": kind,
+                    "layer": layer,
+                    "loadBearing": load_bearing,
+                    "priority": priority,
+                    "relayed": relayed,
+                    "scope": scope,
+                    "source": source,
+                    "strength": strength,
+                    "supersedes": supersedes,
+                    "tags": tags,
+                }
+            ),
+            repeatable=True,
+        )
+        reply: types.Receipt = self._transport.send(call)
+        return reply
+
+    def checkpoint(
+        self, items: Sequence[types.ClaimInput], *, idempotency_key: str | None = None
+    ) -> types.Receipts:
+        """Write a batch.
+
+        It is checked against the store and itself, and committed whole. It takes a
+        member's or an owner's token.
+        """
+        call = Call(
+            "POST",
+            "/v1/checkpoints",
+            body={"items": items},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.Receipts = self._transport.send(call)
+        return reply
+
+    def check_checkpoint(self, items: Sequence[types.ClaimInput]) -> types.Receipts:
+        """Get the receipts that a batch would get.
+
+        Nothing is written. It takes any token.
+        """
+        call = Call("POST", "/v1/checkpoints/check", body={"items": items}, repeatable=True)
+        reply: types.Receipts = self._transport.send(call)
+        return reply
+
+    def context(
+        self,
+        task: str | None = None,
+        *,
+        already_loaded: Sequence[str] | None = None,
+        budget: int | None = None,
+        max_bytes: int | None = None,
+        path: str | None = None,
+        relevant_only: bool | None = None,
+    ) -> types.ContextReply:
+        """Get the block for a prompt.
+
+        It has every open tension, then the claims that fit the budget. It takes any
+        token.
+
+        Args:
+            already_loaded: Texts that are in the prompt already. Claims in the same words are
+                left out.
+            budget: Tokens for claims, 2000 by default. Open tensions come on top.
+            max_bytes: A cap on the whole block in UTF-8. If tensions do not fit, its first
+                line says so.
+            path: Leaves out claims that are scoped to other paths.
+            relevant_only: Serves only the claims that match the task.
+            task: What the agent is about to do.
+        """
+        call = Call(
+            "POST",
+            "/v1/context",
+            body=without_none(
+                {
+                    "alreadyLoaded": already_loaded,
+                    "budget": budget,
+                    "maxBytes": max_bytes,
+                    "path": path,
+                    "relevantOnly": relevant_only,
+                    "task": task,
+                }
+            ),
+            repeatable=True,
+        )
+        reply: types.ContextReply = self._transport.send(call)
+        return reply
+
+    def recall(
+        self, query: str, *, cursor: str | None = None, limit: int | None = None
+    ) -> types.Recalled:
+        """Search claims by meaning and by words.
+
+        Claims of every status are found. It takes any token.
+
+        Args:
+            cursor: `nextCursor` of the page before.
+        """
+        call = Call(
+            "POST",
+            "/v1/recall",
+            body={"query": query} | without_none({"cursor": cursor, "limit": limit}),
+            repeatable=True,
+        )
+        reply: types.Recalled = self._transport.send(call)
+        return reply
+
+    def iterate_recall(
+        self, query: str, *, cursor: str | None = None, limit: int | None = None
+    ) -> Iterator[types.Hit]:
+        """Every item of `recall`. `limit` is the size of a page."""
+        while True:
+            page = self.recall(query=query, cursor=cursor, limit=limit)
+            yield from page["results"]
+            if (cursor := page["nextCursor"]) is None:
+                return
+
+    def status(self, *, limit: int | None = None) -> types.Status:
+        """Get what is disputed, stale and unanswered.
+
+        It takes any token.
+
+        Args:
+            limit: How many of each list, 20 by default.
+        """
+        call = Call("GET", "/v1/status", query=without_none({"limit": limit}))
+        reply: types.Status = self._transport.send(call)
+        return reply
+
+    def stats(self) -> types.Stats:
+        """Count claims and tensions.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/stats")
+        reply: types.Stats = self._transport.send(call)
+        return reply
+
+    def settled(self) -> types.Settled:
+        """Get every confirmed claim and standing ruling, to compare files with.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/settled")
+        reply: types.Settled = self._transport.send(call)
+        return reply
+
+    def recheck(self, *, limit: int | None = None) -> types.RecheckedDone:
+        """Check the claims that were written while the models were missing.
+
+        It takes a member's or an owner's token.
+
+        Args:
+            limit: By default, all of them.
+        """
+        call = Call("POST", "/v1/rechecks", body=without_none({"limit": limit}), repeatable=True)
+        reply: types.RecheckedDone = self._transport.send(call)
+        return reply
+
+    def export(self) -> types.Exported:
+        """Get a copy of the whole project.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/export")
+        reply: types.Exported = self._transport.send(call)
+        return reply
+
+    def restore(self, export: str, *, idempotency_key: str | None = None) -> types.Transferred:
+        """Load an export, as it was, into an empty project.
+
+        It takes an owner's token.
+
+        Args:
+            export: JSON Lines.
+        """
+        call = Call(
+            "POST",
+            "/v1/restore",
+            body={"export": export},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.Transferred = self._transport.send(call)
+        return reply
+
+    def faults(self) -> types.Faults:
+        """Check that the project's records agree with each other.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/faults")
+        reply: types.Faults = self._transport.send(call)
+        return reply
+
+    def me(self) -> types.Caller:
+        """Get the actor and project that the token stands for.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/me")
+        reply: types.Caller = self._transport.send(call)
+        return reply
+
+    def health(self) -> types.Health:
+        """Check that the server reaches its store."""
+        call = Call("GET", "/v1/health")
+        reply: types.Health = self._transport.send(call)
+        return reply
+
+    def metrics(self) -> str:
+        """Get this process's metrics, for Prometheus.
+
+        It takes a token that is not bound to a project.
+        """
+        call = Call("GET", "/metrics", replies_with_json=False)
+        reply: str = self._transport.send(call)
+        return reply
