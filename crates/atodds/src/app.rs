@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use atodds_engine::{Code, Engine, Error, Location, detect::Detector};
+use atodds_engine::{Code, Engine, Error, Location, Result, detect::Detector};
 use atodds_models::SecondOpinion;
 
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     backend::Backend,
     config::{self, Config},
     location,
-    output::{self, Failure, Output, Result},
+    output::{self, Failure, Output},
     progress::Bars,
 };
 
@@ -31,7 +31,22 @@ pub struct App {
 
 impl App {
     pub fn new(flags: &Global) -> Result<Self> {
-        let config = Config::load(flags)?;
+        Self::with_config(flags, Config::load(flags)?)
+    }
+
+    /// For a command whose caller is always an agent. `marker` names it in a refusal.
+    pub fn for_agent(
+        flags: &Global,
+        marker: &'static str,
+        adjust: impl FnOnce(&mut Config),
+    ) -> Result<Self> {
+        let mut config = Config::load(flags)?;
+        config.agent_marker.get_or_insert(marker);
+        adjust(&mut config);
+        Self::with_config(flags, config)
+    }
+
+    fn with_config(flags: &Global, config: Config) -> Result<Self> {
         let second_opinion = SecondOpinion::from_env().map_err(Error::invalid)?;
         let detector = Detector::new(
             config.profile,
@@ -62,7 +77,7 @@ impl App {
                     .hint("choose another place with --db or ATODDS_DB")
             })?;
         }
-        Ok(Engine::open(&self.config.store, self.detector.clone())?)
+        Engine::open(&self.config.store, self.detector.clone())
     }
 
     pub fn open(&self, if_missing: IfMissing) -> Result<Engine> {
@@ -73,8 +88,7 @@ impl App {
                 return Err(Error::not_found(format!(
                     "{missing} for ATODDS_TOKEN to be checked against"
                 ))
-                .hint("name the token's store with --db or ATODDS_DB, or unset the token")
-                .into());
+                .hint("name the token's store with --db or ATODDS_DB, or unset the token"));
             }
             IfMissing::Create => self.open_store()?,
             IfMissing::Empty => {
@@ -82,16 +96,28 @@ impl App {
                 Engine::open(&Location::Memory, self.detector.clone())?
             }
             IfMissing::Fail => {
-                return Err(Error::not_found(missing)
-                    .hint("`atodds remember` or `atodds init` makes one")
-                    .into());
+                return Err(
+                    Error::not_found(missing).hint("`atodds remember` or `atodds init` makes one")
+                );
             }
         };
         engine.found(&config::login_name())?;
         Ok(engine)
     }
 
+    /// For a command, which may also fail in printing.
     pub fn with_backend<T>(
+        &self,
+        if_missing: IfMissing,
+        act: impl FnOnce(Backend) -> output::Result<T>,
+    ) -> output::Result<T> {
+        self.reach(if_missing, |backend| match act(backend) {
+            Err(Failure::Error(error)) => Err(error),
+            printed => Ok(printed),
+        })?
+    }
+
+    pub fn reach<T>(
         &self,
         if_missing: IfMissing,
         act: impl FnOnce(Backend) -> Result<T>,
@@ -103,15 +129,12 @@ impl App {
                 &self.open(if_missing)?.session(&config.credential(), config.project.as_deref())?,
             )),
         };
-        done.map_err(|failure| match failure {
+        done.map_err(|mut error| {
             // A person in a script is often surprised to be the agent.
-            Failure::Error(mut error)
-                if error.code == Code::Forbidden && self.config.token.is_none() =>
-            {
-                error.message += &format!(" ({})", self.config.credential_source());
-                error.into()
+            if error.code == Code::Forbidden && config.token.is_none() {
+                error.message += &format!(" ({})", config.credential_source());
             }
-            other => other,
+            error
         })
     }
 }

@@ -1,11 +1,13 @@
 //! The one interface that commands, MCP and hooks are written against.
 
-use atodds_core::records::ActorKind;
-use atodds_engine::{Result, Session};
+use std::time::Duration;
+
+use atodds_core::{records::ActorKind, text::excerpt};
+use atodds_engine::{Error, Result, Session, views::Story};
 
 use crate::{
-    api::{GetCaller, Operation},
-    remote::Client,
+    api::{ExplainClaim, ExplainTension, GetCaller, Operation},
+    remote::{Client, Manner},
 };
 
 #[derive(Clone, Copy)]
@@ -21,6 +23,38 @@ impl Backend<'_> {
                 O::ROUTE.needs.check(session).and_then(|()| request.run(session))
             }
             Self::Remote(client) => client.call(&request),
+        }
+    }
+
+    /// A server is tried once, and for no longer than this.
+    pub fn impatient<O: Operation>(&self, deadline: Duration, request: O) -> Result<O::Reply> {
+        match self {
+            Self::Local(_) => self.call(request),
+            Self::Remote(client) => {
+                client.call_as(&request, &Manner { deadline: Some(deadline), key: None })
+            }
+        }
+    }
+
+    /// However often it is called with this key, it happens once.
+    pub fn once<O: Operation>(&self, key: &str, request: O) -> Result<O::Reply> {
+        match self {
+            Self::Local(session) => {
+                Backend::Local(&Session::clone(session).with_key(key, O::ROUTE.path)?).call(request)
+            }
+            Self::Remote(client) => {
+                client.call_as(&request, &Manner { deadline: None, key: Some(key) })
+            }
+        }
+    }
+
+    /// Of a claim or a tension.
+    pub fn why(&self, id: &str) -> Result<Story> {
+        match (id.parse(), id.parse()) {
+            (Ok(id), _) => self.call(ExplainClaim { id }),
+            (_, Ok(id)) => self.call(ExplainTension { id }),
+            _ => Err(Error::invalid(format!("{} is not an id such as c-1 or t-1", excerpt(id)))
+                .hint("find ids with `atodds recall`")),
         }
     }
 

@@ -46,6 +46,7 @@ pub struct Config {
     pub here: PathBuf,
     pub root: PathBuf,
     pub store: Location,
+    pub is_store_named: bool,
     /// With one, commands go there and not to `store`.
     pub server: Option<Server>,
     pub project: Option<String>,
@@ -100,6 +101,7 @@ impl Config {
         model_files.offline |= flags.offline || file.offline;
         Ok(Self {
             store: Location::parse(store.into()).map_err(|error| error.at("--db"))?,
+            is_store_named: chosen.is_some(),
             server,
             root,
             here,

@@ -7,16 +7,23 @@ mod api;
 mod app;
 mod args;
 mod backend;
+mod background;
 mod commands;
 mod config;
 mod files;
+mod hook;
+mod hosts;
 mod input;
 mod location;
+mod mcp;
 mod output;
 mod progress;
+mod random;
 mod remote;
 mod render;
 mod server;
+mod setup;
+mod web;
 
 use std::process::ExitCode;
 
@@ -32,7 +39,15 @@ fn main() -> ExitCode {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 
-    let cli = args::Cli::parse();
+    let cli = match args::Cli::try_parse() {
+        Ok(cli) => cli,
+        // A mistyped hook command must not block every prompt.
+        Err(error) if error.use_stderr() && args::names_hook() => {
+            hook::refuse(error.render().to_string().lines().next().unwrap_or_default());
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => error.exit(),
+    };
     let json = cli.global.json;
     match commands::run(cli) {
         Ok(code) => code,

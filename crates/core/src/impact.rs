@@ -4,7 +4,7 @@ use std::{collections::HashSet, sync::LazyLock};
 
 use crate::{
     records::Impact,
-    text::{stem, terms},
+    text::{stem, terms, words},
 };
 
 /// Deploying, destroying, paying, leaking and harming.
@@ -22,6 +22,20 @@ const LOW: &str = "style indent indentation tab quote semicolon naming capitalis
     uppercase lowercase camelcase spelling comma emoji tone font colour color theme logo mascot \
     favourite favorite hobby music song film movie coffee tea snack nickname greeting";
 
+pub const BINDING: [&str; 10] = [
+    "never",
+    "always",
+    "must",
+    "mandatory",
+    "required",
+    "forbidden",
+    "prohibited",
+    "banned",
+    "don't",
+    "shall",
+];
+const CRITICAL_STRENGTH: u8 = 90;
+
 static LEXICON: LazyLock<[(Impact, HashSet<String>); 3]> = LazyLock::new(|| {
     let stems = |words: &str| words.split_whitespace().map(stem).collect();
     [(Impact::Critical, stems(CRITICAL)), (Impact::High, stems(HIGH)), (Impact::Low, stems(LOW))]
@@ -31,4 +45,17 @@ pub fn rate(a: &str, b: &str) -> Impact {
     let words: Vec<String> = terms(a).into_iter().chain(terms(b)).collect();
     let level = LEXICON.iter().find(|(_, stems)| words.iter().any(|word| stems.contains(word)));
     level.map_or(Impact::Medium, |(impact, _)| *impact)
+}
+
+/// Whether it leaves no room for judgement.
+pub fn binds(text: &str) -> bool {
+    let words: Vec<String> =
+        words(text).into_iter().map(|it| if it.code { String::new() } else { it.text }).collect();
+    words.iter().any(|word| BINDING.contains(&word.as_str()))
+        || words.windows(2).any(|two| two == ["do", "not"])
+}
+
+/// A rule that is too important to be served only when it happens to rank.
+pub fn is_critical_rule(text: &str, strength: u8) -> bool {
+    binds(text) && (strength >= CRITICAL_STRENGTH || rate(text, "") == Impact::Critical)
 }

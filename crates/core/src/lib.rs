@@ -3,12 +3,15 @@
 //! Internal to atodds: nothing here is a stable interface.
 
 pub mod arbiter;
+pub mod capture;
 pub mod context;
 pub mod impact;
+pub mod learning;
 pub mod limits;
 pub mod question;
 pub mod recommendation;
 pub mod records;
+pub mod replay;
 pub mod rules;
 pub mod scope;
 pub mod secrets;

@@ -14,6 +14,11 @@ pub const CHECKPOINT_ITEMS: usize = 500;
 pub const FILE_BYTES: usize = 4 << 20;
 pub const STDIN_BYTES: usize = 64 << 20;
 pub const PAGE_ITEMS: usize = 1_000;
+/// Capture reads no further into a user's message, and takes no more from it.
+pub const MESSAGE_CHARS: usize = 16_000;
+pub const CLAIMS_PER_MESSAGE: usize = 8;
+/// Of one project.
+pub const WAITING_MESSAGES: usize = 1_000;
 /// Of one project.
 pub const WEBHOOKS: usize = 16;
 pub const IDEMPOTENCY_KEY_CHARS: usize = 255;

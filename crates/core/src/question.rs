@@ -47,7 +47,8 @@ pub fn options(a: &str, b: &str, evidence: &Evidence) -> Vec<Choice> {
         .collect()
 }
 
-fn clashing_values(a: &str, b: &str, evidence: &Evidence) -> Option<(String, String, Span)> {
+/// The clashing words of each text, and where the first are.
+pub fn clashing_values(a: &str, b: &str, evidence: &Evidence) -> Option<(String, String, Span)> {
     if matches!(evidence.check, Check::Negation | Check::Modality | Check::Waiver) {
         return None;
     }

@@ -25,6 +25,9 @@ pub struct Comparison {
     pub score: f64,
     /// None for a compatible pair.
     pub evidence: Option<Evidence>,
+    /// How likely it is that they say the same, whether or not they are close enough to merge.
+    #[serde(skip)]
+    pub sameness: f64,
 }
 
 /// The judge's probabilities.
@@ -90,15 +93,16 @@ pub struct Judged {
 const VETO_BELOW: f64 = 0.3;
 
 impl Comparison {
-    pub const COMPATIBLE: Self = Self { verdict: Verdict::Compatible, score: 0.0, evidence: None };
+    pub const COMPATIBLE: Self =
+        Self { verdict: Verdict::Compatible, score: 0.0, evidence: None, sameness: 0.0 };
 
     pub fn same_words() -> Self {
         let evidence = Some(Evidence::certain(Check::SameWords));
-        Self { verdict: Verdict::Duplicate, score: 0.0, evidence }
+        Self { verdict: Verdict::Duplicate, score: 0.0, evidence, sameness: 1.0 }
     }
 
     pub fn of(verdict: Verdict, evidence: Evidence) -> Self {
-        Self { verdict, score: evidence.score, evidence: Some(evidence) }
+        Self { verdict, score: evidence.score, evidence: Some(evidence), sameness: 0.0 }
     }
 }
 
@@ -141,9 +145,14 @@ pub fn combine(
             } else if opinion.duplicate >= at.duplicate && rules::loses_nothing(older, newer) {
                 let evidence =
                     Evidence { score: round(opinion.duplicate), ..Evidence::certain(Check::Judge) };
-                Comparison { verdict: Verdict::Duplicate, score, evidence: Some(evidence) }
+                Comparison {
+                    verdict: Verdict::Duplicate,
+                    score,
+                    evidence: Some(evidence),
+                    sameness: 1.0,
+                }
             } else {
-                Comparison { score, ..Comparison::COMPATIBLE }
+                Comparison { score, sameness: opinion.duplicate, ..Comparison::COMPATIBLE }
             }
         }
     }

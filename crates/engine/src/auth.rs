@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use atodds_core::{
     limits,
-    records::{About, Actor, ActorKind, Event, EventKind, Role},
+    records::{About, Actor, ActorKind, Event, EventKind, Role, Timestamp},
 };
 
 use crate::{
@@ -99,6 +99,9 @@ impl Session<'_> {
     pub fn in_project(&self, project: &str) -> Result<Self> {
         limits::check_name("project", project)?;
         screen("project", project, limits::NAME_CHARS)?;
+        if project.chars().all(|c| c == '.') {
+            return Err(Error::invalid("`project` cannot be dots alone, since it goes in URLs"));
+        }
         if self.is_confined() && project != self.project {
             return Err(Error::forbidden(format!(
                 "the token is for the project {}, not {project}",
@@ -170,8 +173,18 @@ impl Session<'_> {
 
     /// Appends an event in the caller's name, and returns its number.
     pub(crate) fn log(&self, tx: &Tx, kind: EventKind, about: About) -> Result<u32> {
+        self.log_at(tx, self.engine.now(), kind, about)
+    }
+
+    pub(crate) fn log_at(
+        &self,
+        tx: &Tx,
+        at: Timestamp,
+        kind: EventKind,
+        about: About,
+    ) -> Result<u32> {
         let seq = tx.next_id(|counters| &mut counters.events)?;
-        tx.add_event(&Event { seq, at: self.engine.now(), by: self.actor.by(), kind, about })?;
+        tx.add_event(&Event { seq, at, by: self.actor.by(), kind, about })?;
         Ok(seq)
     }
 }

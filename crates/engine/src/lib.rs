@@ -11,6 +11,7 @@ mod idempotency;
 pub mod import;
 mod projects;
 mod read;
+mod sign_in;
 mod store;
 mod tokens;
 mod transfer;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 
 use atodds_core::records::Timestamp;
 pub use auth::{Credential, Human, Owner, Session, require_person};
-pub use change::{ImportedFile, Report, Ruling, Side};
+pub use change::{Captured, FileLine, ImportedFile, Report, Ruling, Side};
 use detect::Detector;
 pub use error::{Code, Error, Result};
 pub use projects::{Project, ProjectPage};

@@ -198,8 +198,8 @@ impl Owner<'_> {
         Ok(issued)
     }
 
-    /// Makes the project if need be. These are made too often to log, and take no store-wide lock.
-    pub fn user_tokens(&self, seconds: u32) -> Result<UserTokens> {
+    /// These are made too often to log, and take no store-wide lock.
+    pub fn user_tokens(&self, seconds: u32, create: bool) -> Result<UserTokens> {
         self.require_whole_store()?;
         let person = Actor {
             name: END_USER.into(),
@@ -208,7 +208,9 @@ impl Owner<'_> {
             operator: None,
         };
         let tx = self.begin(self.write_access())?;
-        tx.create_project()?;
+        if tx.create_project()? && !create {
+            return Err(Error::not_found("there is no such project"));
+        }
         tx.delete_tokens_expired_by(self.engine.now())?;
         let issue = |actor: Actor| {
             ensure(&tx, &actor)?;

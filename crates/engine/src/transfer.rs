@@ -190,6 +190,7 @@ impl Owner<'_> {
             return Err(Error::invalid(format!("the export is inconsistent: {fault}"))
                 .hint("nothing was restored; make the export again"));
         }
+        crate::change::relearn(tx)?;
         Ok(counted)
     }
 }

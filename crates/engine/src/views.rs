@@ -1,11 +1,13 @@
 //! What callers get back. These shapes are the public JSON.
 
+use std::cell::OnceCell;
+
 use atodds_core::{
     named_enum,
     question::{self, Choice},
     recommendation::{Recommendation, recommend},
     records::{
-        By, Check, Claim, ClaimId, Evidence, Resolution, Settings, Suspect, Tension, TensionId,
+        Check, Claim, ClaimId, Evidence, Resolution, Review, Settings, Suspect, Tension, TensionId,
         Tier, Time, Timestamp,
     },
     text::quoted,
@@ -13,11 +15,12 @@ use atodds_core::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::change::{Audit, AuditFinding, AuditSummary};
 pub use crate::read::{
-    Challenge, ClaimPage, ContextReply, Hit, Inbox, LogPage, Notice, Recalled, Settled, Stats,
-    Status, Story, SuspectPage, TensionPage,
+    Challenge, ClaimPage, ContextReply, Hit, Inbox, LogPage, Notice, Precedent, Recalled, Settled,
+    Stats, Status, Story, SuspectPage, TensionPage, Week,
 };
-use crate::{Result, detect::SkippedCheck, store::Tx};
+use crate::{Result, detect::SkippedCheck, read::Casebook, store::Tx};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -42,6 +45,8 @@ pub struct TensionView {
     pub recommendation: Recommendation,
     /// For a relapse, the ruling that it goes against.
     pub earlier_ruling: Option<Resolution>,
+    /// While it awaits a ruling, the earlier ones that it resembles.
+    pub precedents: Vec<Precedent>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -54,9 +59,9 @@ pub struct SuspectView {
     pub evidence: Evidence,
     #[schemars(with = "Time")]
     pub detected_at: Timestamp,
-    /// An agent that has read the pair and found no conflict.
+    /// The verdict of an agent that has read the pair.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cleared_by: Option<By>,
+    pub review: Option<Review>,
 }
 
 named_enum!(WriteOutcome {
@@ -196,11 +201,12 @@ pub(crate) struct Viewer<'a> {
     pub tx: &'a Tx<'a>,
     pub now: Timestamp,
     pub settings: Settings,
+    casebook: OnceCell<Casebook>,
 }
 
 impl<'a> Viewer<'a> {
     pub fn new(tx: &'a Tx<'a>, now: Timestamp) -> Result<Self> {
-        Ok(Self { tx, now, settings: tx.settings()? })
+        Ok(Self { tx, now, settings: tx.settings()?, casebook: OnceCell::new() })
     }
 
     pub fn claim(&self, record: Claim) -> ClaimView {
@@ -221,6 +227,13 @@ impl<'a> Viewer<'a> {
         Ok(ids.iter().filter_map(|id| claims.remove(id)).map(|claim| self.claim(claim)).collect())
     }
 
+    fn casebook(&self) -> Result<&Casebook> {
+        match self.casebook.get() {
+            Some(casebook) => Ok(casebook),
+            None => Casebook::read(self.tx).map(|casebook| self.casebook.get_or_init(|| casebook)),
+        }
+    }
+
     pub fn tension(&self, record: Tension) -> Result<TensionView> {
         let (a, b) = (self.tx.claim(record.sides.a)?, self.tx.claim(record.sides.b)?);
         let earlier = record.relapse_of.map(|id| self.tx.find_tension(id)).transpose()?.flatten();
@@ -234,6 +247,11 @@ impl<'a> Viewer<'a> {
             options: question::options(&a.text, &b.text, &record.evidence),
             recommendation: recommend(&a, &b, &record.evidence),
             earlier_ruling: earlier.and_then(|tension| tension.resolution),
+            precedents: if record.status.is_live() {
+                self.casebook()?.like(self.tx, &record, [&a, &b])?
+            } else {
+                Vec::new()
+            },
             claim_a: self.claim(a),
             claim_b: self.claim(b),
             record,
@@ -251,7 +269,7 @@ impl<'a> Viewer<'a> {
             score: suspect.evidence.score,
             evidence: suspect.evidence,
             detected_at: suspect.detected_at,
-            cleared_by: suspect.cleared_by,
+            review: suspect.review,
         })
     }
 }

@@ -46,6 +46,11 @@ impl Model {
         sha256_hex(identity)
     }
 
+    /// Changes whenever a judge's verdicts may.
+    pub fn verdicts_id(&self) -> String {
+        format!("{:.16}", self.digest(self.thresholds.unwrap_or_default()))
+    }
+
     pub fn bytes(&self) -> u64 {
         self.tokenizer.bytes + self.weights.bytes
     }

@@ -101,6 +101,13 @@ impl ModelFiles {
         state(&model.tokenizer).max(state(&model.weights))
     }
 
+    /// Downloads what is missing, and loads nothing.
+    pub fn fetch(&self, model: &'static Model, progress: &dyn Progress) -> Result<()> {
+        [&model.tokenizer, &model.weights]
+            .into_iter()
+            .try_for_each(|file| self.obtain(model, file, progress).map(drop))
+    }
+
     /// The verified file, downloaded first if it is missing or damaged.
     pub(crate) fn obtain(
         &self,

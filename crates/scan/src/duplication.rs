@@ -2,22 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use atodds_core::{
-    impact,
-    records::{Impact, Layer},
-    text::terms,
-};
+use atodds_core::{impact, records::Layer, text::terms};
 
 use crate::{
     Finding, Mood, Side,
-    markdown::wording,
     rulebook::{Place, Rulebook},
     store,
 };
 
 /// Shorter lines, such as "Run the tests", recur for good reasons.
 const LEAST_TERMS: usize = 3;
-const CRITICAL_STRENGTH: u8 = 90;
 
 /// `paraphrases` are pairs of rules that say the same.
 pub fn findings(book: &Rulebook, paraphrases: &[[usize; 2]]) -> Vec<Finding> {
@@ -56,10 +50,7 @@ fn repeated(book: &Rulebook, places: &[Place]) -> Option<Finding> {
 
 fn weak(places: &[Place]) -> Option<Finding> {
     let is_critical = |place: &&Place| {
-        let text = &place.directive.text;
-        is_in_file(place)
-            && wording::binds(text)
-            && (place.strength() >= CRITICAL_STRENGTH || impact::rate(text, "") == Impact::Critical)
+        is_in_file(place) && impact::is_critical_rule(&place.directive.text, place.strength())
     };
     let only_in_memory = places.iter().all(|place| place.layer() == Layer::Memory);
     places

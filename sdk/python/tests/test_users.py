@@ -98,5 +98,5 @@ def test_nothing_is_renewed_after_a_401(memory, proxied, user_id, skip_ahead):
 def test_a_renewal_notices_a_deletion_by_another_client(memory, proxied, user_id, skip_ahead):
     user = proxied.for_user(user_id)
     memory.delete_user(user_id)
-    skip_ahead(NEARLY_EXPIRED)
+    skip_ahead(EXPIRED)
     assert_is_gone(user, memory)

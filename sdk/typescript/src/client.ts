@@ -37,6 +37,7 @@ export class Client {
   readonly status = this.#method("getStatus");
   readonly stats = this.#method("getStats");
   readonly me = this.#method("getCaller");
+  readonly captureTurn = this.#method("captureTurn");
   readonly settled = this.#method("getSettled");
   readonly recheck = this.#method("recheck");
   readonly export = this.#method("export");
@@ -84,6 +85,12 @@ export class Client {
   readonly suspects = {
     list: this.#method("listSuspects"),
     dismiss: this.#method("dismissSuspect"),
+    review: this.#method("reviewSuspect"),
+  };
+
+  readonly audit = {
+    get: this.#method("getAudit"),
+    step: this.#method("runAudit"),
   };
 
   readonly inbox = {

@@ -15,6 +15,7 @@ const REPEATABLE_POSTS: ReadonlySet<OperationId> = new Set([
   "readInbox",
   "recall",
   "recheck",
+  "runAudit",
 ]);
 
 function isSafeToRepeat(id: OperationId): boolean {

@@ -21,7 +21,7 @@ interface Grant {
   endsAt: number;
 }
 
-type Ask = (options?: CallOptions) => Promise<Grant>;
+type Ask = () => Promise<Grant>;
 
 /** The tokens of one end user and their agent, which are renewed and stopped together. */
 export class UserTokenPair {
@@ -36,17 +36,19 @@ export class UserTokenPair {
   }
 
   static async issue(owner: Client, project: string, expiresIn: number, options: CallOptions) {
-    const ask: Ask = async (options) => {
+    const ask = async (create: boolean, options?: CallOptions): Promise<Grant> => {
       const lifeMs = expiresIn * 1000;
       const endsAt = Date.now() + lifeMs;
-      const tokens = await owner.tokens.createForUser(project, { expiresIn }, options);
+      const tokens = await owner.tokens.createForUser(project, { expiresIn, create }, options);
       return { tokens, endsAt, renewAt: endsAt - Math.min(RENEWAL_MARGIN_MS, lifeMs / 2) };
     };
-    return new UserTokenPair(await ask(options), async () => {
-      // Asking makes the project anew, and an idle client has seen no 401 to warn it.
-      if (await projectExists(owner, project)) return ask();
-      throw new AtoddsError("unauthenticated", "this user was deleted", { status: 401 });
-    });
+    // An idle client has seen no 401, so a renewal must not make a deleted project anew.
+    const askAgain = () =>
+      ask(false).catch((error: unknown) => {
+        if (!(error instanceof AtoddsError) || error.status !== 404) throw error;
+        throw new AtoddsError("unauthenticated", "this user was deleted", { status: 401 });
+      });
+    return new UserTokenPair(await ask(true, options), askAgain);
   }
 
   async current(holder: Holder): Promise<UserToken> {
@@ -75,10 +77,4 @@ export class UserTokenPair {
       if (!oldTokensWillDo) throw error;
     }
   }
-}
-
-/** No route reads one project, but the list is in key order and its cursor is a key. */
-async function projectExists(owner: Client, project: string): Promise<boolean> {
-  const { projects } = await owner.projects.list({ cursor: project.slice(0, -1) });
-  return projects.some(({ key }) => key === project);
 }

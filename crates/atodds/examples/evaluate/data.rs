@@ -30,12 +30,13 @@ pub struct Row {
     pub role: String,
     /// Splits one file into several stores.
     pub conv: String,
-    #[serde(alias = "b")]
+    #[serde(alias = "b", alias = "question")]
     pub text: String,
     /// The older text of a pair.
     pub a: Option<String>,
     pub label: Option<Verdict>,
     pub with: Vec<String>,
+    pub evidence: Vec<String>,
     pub kind: String,
     pub impact: Option<Impact>,
 }

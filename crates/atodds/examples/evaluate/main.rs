@@ -9,6 +9,7 @@
 
 mod calibrate;
 mod data;
+mod memory;
 mod replay;
 mod report;
 
@@ -29,6 +30,12 @@ struct Args {
     calibrate: bool,
     #[arg(long, default_value = "english")]
     models: Profile,
+    /// Measure search, with these questions about the stores
+    #[arg(long, value_name = "FILE")]
+    questions: Option<PathBuf>,
+    /// Measure whether a ruling holds against its loser's paraphrases
+    #[arg(long)]
+    relapses: bool,
     /// List every false alarm and every miss
     #[arg(long)]
     verbose: bool,
@@ -56,9 +63,15 @@ fn main() -> Result<()> {
     }
     for (name, data) in sets {
         println!("\n== {name}");
-        let run = match data {
-            Data::Stores(stores) => replay::stores(&detector, &stores)?,
-            Data::Pairs(pairs) => replay::pairs(&detector, &pairs),
+        let run = match (data, args.questions.as_deref().map(data::read).transpose()?) {
+            (Data::Stores(stores), Some(Data::Stores(questions))) => {
+                return memory::search(&stores, &questions);
+            }
+            (Data::Stores(stores), _) if args.relapses => {
+                return memory::relapses(&detector, &stores, args.verbose);
+            }
+            (Data::Stores(stores), _) => replay::stores(&detector, &stores)?,
+            (Data::Pairs(pairs), _) => replay::pairs(&detector, &pairs),
         };
         report::print(&run, args.verbose);
         report::compare_with_last_run(&format!("{name}-{}", args.models), &run)?;

@@ -66,13 +66,15 @@ request! {
     /// Make short-lived tokens for an end user and for their agent. The project is made if need be.
     CreateUserTokens {
         key: String,
+        /// True by default. A renewal sends false, so that a deleted user stays deleted.
+        create: Option<bool>,
         /// In seconds, 3600 by default.
         #[schemars(range(min = 1, max = limits::TOKEN_SECONDS))]
         expires_in: Option<u32>,
     }
 }
 operation!(CreateUserTokens -> UserTokens, Route::post("/v1/projects/{key}/user-tokens", Needs::Owner(TOKENS)).creating(), |it, session| {
-    session.in_project(&it.key)?.owner(TOKENS)?.user_tokens(it.expires_in.unwrap_or(USER_TOKEN_SECONDS))
+    session.in_project(&it.key)?.owner(TOKENS)?.user_tokens(it.expires_in.unwrap_or(USER_TOKEN_SECONDS), it.create.unwrap_or(true))
 });
 
 list_reply!(Actors { actors: Actor });

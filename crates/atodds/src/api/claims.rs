@@ -9,7 +9,7 @@ use atodds_core::{
     scope::Scope,
 };
 use atodds_engine::{
-    ClaimQuery, Error, Result,
+    Captured, ClaimQuery, Error, Result,
     views::{ClaimPage, ClaimView, Done, Purged, Receipt, Rechecked, Story},
 };
 use schemars::JsonSchema;
@@ -234,4 +234,21 @@ request! {
 }
 operation!(Recheck -> Done<Rechecked>, Route::post("/v1/rechecks", Needs::Writer).queued(), |it, session| {
     session.catch_up(it.limit.unwrap_or(usize::MAX))
+});
+
+request! {
+    /// Capture the standing claims in a user's message, as `relayed`. A message that answers an open
+    /// tension files a proposal.
+    CaptureTurn {
+        user_message: String,
+        /// An assistant's words are never captured, and this is not stored.
+        assistant_response: Option<String>,
+        /// Names the conversation.
+        source: Option<String>,
+        /// True by default. If false, the message is saved and checked after the reply.
+        wait: Option<bool>,
+    }
+}
+operation!(CaptureTurn -> Captured, Route::change("/v1/turns", Needs::Writer), |it, session| {
+    session.capture(&it.user_message, it.source.as_deref(), it.wait.unwrap_or(true))
 });

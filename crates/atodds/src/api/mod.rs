@@ -5,7 +5,9 @@
 //! are published.
 
 mod admin;
+mod audit;
 mod claims;
+mod parse;
 mod reading;
 mod route;
 mod tensions;
@@ -13,7 +15,9 @@ mod transfer;
 
 pub use admin::*;
 use atodds_engine::{Result, Session};
+pub use audit::*;
 pub use claims::*;
+pub use parse::parse;
 pub use reading::*;
 pub use route::{Needs, Route};
 use schemars::JsonSchema;
@@ -49,6 +53,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
         RetireClaim,
         PurgeClaim,
         Recheck,
+        CaptureTurn,
         GetContext,
         Recall,
         GetStatus,
@@ -58,6 +63,8 @@ pub fn visit_all(visitor: &mut impl Visitor) {
         ListEvents,
         GetSettled,
         ListFaults,
+        GetAudit,
+        RunAudit,
         ListTensions,
         GetTension,
         ExplainTension,
@@ -70,6 +77,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
         ListRulings,
         ListSuspects,
         DismissSuspect,
+        ReviewSuspect,
         Import,
         ListImports,
         Export,
@@ -146,4 +154,5 @@ macro_rules! operation {
     };
 }
 
-use {list_reply, operation, page_request, request};
+pub(crate) use request;
+use {list_reply, operation, page_request};

@@ -1,6 +1,9 @@
 //! Context, search, and what is waiting for people.
 
-use atodds_core::context::DEFAULT_BUDGET;
+use atodds_core::{
+    context::DEFAULT_BUDGET,
+    records::{Time, Timestamp},
+};
 use atodds_engine::{
     ContextQuery, LogQuery,
     views::{ContextReply, Inbox, LogPage, Recalled, Settled, Stats, Status},
@@ -27,28 +30,37 @@ request! {
         max_bytes: Option<usize>,
         /// Serves only the claims that match the task.
         relevant_only: Option<bool>,
+        /// Answers as of this time, from the events.
+        #[schemars(with = "Option<Time>")]
+        as_of: Option<Timestamp>,
     }
 }
 operation!(GetContext -> ContextReply, Route::post("/v1/context", Needs::Reader), |it, session| {
     if it.max_bytes.is_some_and(|most| most < 1000) {
         return Err(atodds_engine::Error::invalid("`maxBytes` must be at least 1000"));
     }
-    session.context(ContextQuery {
+    let query = ContextQuery {
         task: it.task.as_deref(),
         budget: it.budget.unwrap_or(DEFAULT_BUDGET),
         path: it.path.as_deref(),
         already_loaded: it.already_loaded.as_deref().unwrap_or_default(),
         max_bytes: it.max_bytes,
         relevant_only: it.relevant_only.unwrap_or_default(),
-    })
+    };
+    session.as_of(it.as_of, |session| session.context(query))
 });
 
 page_request! {
     /// Search claims by meaning and by words. Claims of every status are found.
-    Recall { query: String, }
+    Recall {
+        query: String,
+        /// Answers as of this time, from the events.
+        #[schemars(with = "Option<Time>")]
+        as_of: Option<Timestamp>,
+    }
 }
 operation!(Recall -> Recalled, Route::post("/v1/recall", Needs::Reader), |it, session| {
-    session.recall(&it.query, it.limit.unwrap_or(10), it.cursor.as_deref())
+    session.as_of(it.as_of, |session| session.recall(&it.query, it.limit.unwrap_or(10), it.cursor.as_deref()))
 });
 
 request! {
@@ -58,9 +70,14 @@ request! {
         /// How many of each list, 20 by default.
         #[schemars(range(min = 1, max = atodds_core::limits::PAGE_ITEMS))]
         limit: Option<usize>,
+        /// Answers as of this time, from the events.
+        #[schemars(with = "Option<Time>")]
+        as_of: Option<Timestamp>,
     }
 }
-operation!(GetStatus -> Status, Route::get("/v1/status"), |it, session| session.status(it.limit.unwrap_or(20)));
+operation!(GetStatus -> Status, Route::get("/v1/status"), |it, session| {
+    session.as_of(it.as_of, |session| session.status(it.limit.unwrap_or(20)))
+});
 
 request! {
     /// Count claims and tensions.
@@ -113,7 +130,7 @@ operation!(GetSettled -> Settled, Route::get("/v1/settled").queued(), |_, sessio
 list_reply!(Faults { faults: String });
 
 request! {
-    /// Check that the project's records agree with each other.
+    /// Check that the project's records agree with each other, and with its events.
     ListFaults {}
 }
 operation!(ListFaults -> Faults, Route::get("/v1/faults").queued(), |_, session| Ok(Faults { faults: session.faults()? }));

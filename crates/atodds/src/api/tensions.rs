@@ -205,3 +205,11 @@ request! {
 operation!(DismissSuspect -> Done<TensionView>, Route::change("/v1/suspects/dismiss", Needs::Person(DISMISS)), |it, session| {
     session.human(DISMISS)?.dismiss(it.claim_a, it.claim_b, &it.reason)
 });
+
+request! {
+    /// Give a verdict on a suspect. A conflict is reported, and any other pair only moves down the list.
+    ReviewSuspect { claim_a: ClaimId, claim_b: ClaimId, conflict: bool, }
+}
+operation!(ReviewSuspect -> Done<Reported>, Route::change("/v1/suspects/review", Needs::Writer), |it, session| {
+    session.review(it.claim_a, it.claim_b, it.conflict)
+});

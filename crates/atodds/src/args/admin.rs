@@ -91,13 +91,26 @@ pub struct Serve {
     /// Port 0 takes any free one
     #[arg(long, value_name = "ADDR", env = "ATODDS_LISTEN", default_value = "127.0.0.1:7477")]
     pub listen: String,
+    /// The address at which people reach it, behind a proxy
+    #[arg(long, value_name = "URL", env = "ATODDS_PUBLIC_URL")]
+    pub public_url: Option<String>,
     /// Requests a second for each token, or 0 for no limit
     #[arg(long, value_name = "N", env = "ATODDS_RATE_LIMIT", default_value_t = 1_000)]
     pub rate_limit: u32,
     /// Writes that may be running or waiting; more get 429
-    #[arg(long, value_name = "N", env = "ATODDS_QUEUE", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", env = "ATODDS_QUEUE", default_value_t = crate::server::DEFAULT_QUEUE, value_parser = clap::value_parser!(u16).range(1..))]
     pub queue: u16,
     /// The least that is logged
     #[arg(long, value_name = "LEVEL", env = "ATODDS_LOG_LEVEL", default_value = "info", value_parser = ["info", "warn", "error"])]
     pub log_level: String,
+}
+
+#[derive(Args)]
+pub struct Ui {
+    /// Port 0 takes any free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:0")]
+    pub listen: String,
+    /// Print the link, and open no browser
+    #[arg(long)]
+    pub no_open: bool,
 }

@@ -1,6 +1,7 @@
 //! The command line. Its doc comments are the help text.
 
 mod admin;
+mod agents;
 mod scan;
 mod tensions;
 mod write;
@@ -8,7 +9,12 @@ mod write;
 use std::{path::PathBuf, str::FromStr};
 
 pub use admin::*;
-use atodds_core::{Invalid, context::DEFAULT_BUDGET, records::ClaimId};
+pub use agents::*;
+use atodds_core::{
+    Invalid,
+    context::DEFAULT_BUDGET,
+    records::{ClaimId, Timestamp},
+};
 use atodds_engine::import::Format;
 use atodds_models::Profile;
 use atodds_scan::Host;
@@ -80,6 +86,8 @@ pub enum Command {
         /// Leave out what this coding agent loads from files [default: the one that runs atodds]
         #[arg(long, value_parser = one_of::<Host>(Host::NAMES))]
         host: Option<Host>,
+        #[command(flatten)]
+        time: AsOf,
     },
     /// Search claims by meaning and by words
     Recall {
@@ -90,6 +98,8 @@ pub enum Command {
         /// Go on from an earlier page
         #[arg(long)]
         cursor: Option<String>,
+        #[command(flatten)]
+        time: AsOf,
     },
     /// Show what is disputed, stale and unanswered, and your inbox
     Status {
@@ -100,11 +110,13 @@ pub enum Command {
         #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "check")]
         also: Vec<Queue>,
         /// Empty your inbox after showing it
-        #[arg(long)]
+        #[arg(long, conflicts_with = "as_of")]
         mark_read: bool,
         /// How many to show of each list
         #[arg(long, value_name = "N", default_value_t = 20)]
         limit: usize,
+        #[command(flatten)]
+        time: AsOf,
     },
     /// List, record and revisit tensions
     #[command(visible_alias = "conflicts", args_conflicts_with_subcommands = true)]
@@ -163,10 +175,15 @@ pub enum Command {
         #[arg(long)]
         confirm: bool,
     },
+    /// Check the whole project again: missed pairs, duplicates, weak placement and relapses
+    Audit(Audit),
     /// Write the whole project as JSON Lines
     Export {
         /// [default: standard output]
         file: Option<PathBuf>,
+        /// Write only the rulings, as labelled pairs
+        #[arg(long, value_name = "FORM")]
+        examples: Option<Examples>,
     },
     /// Load an export into an empty project
     Restore {
@@ -193,6 +210,16 @@ pub enum Command {
     Webhook(WebhookAction),
     /// Serve the store over HTTP
     Serve(Serve),
+    /// Open the web app, signed in if a person runs this
+    Ui(Ui),
+    /// Put atodds into a coding agent's settings for this project
+    Setup(Setup),
+    /// Serve MCP on standard input and output, as an agent
+    Mcp(Mcp),
+    /// Answer a coding agent's hook event from standard input; always exits 0
+    Hook(Hook),
+    #[command(hide = true)]
+    Background,
     /// Save a token for a server, and one for your agents. It is typed, piped in or in ATODDS_TOKEN
     Login {
         /// [default: ATODDS_URL, or `url` in atodds.toml]
@@ -237,4 +264,41 @@ pub struct Page {
     /// Go on from an earlier page
     #[arg(long)]
     pub cursor: Option<String>,
+}
+
+#[derive(Args)]
+pub struct AsOf {
+    /// Answer as of a time such as 2026-03-01T09:30:00Z, or of the end of a day in UTC
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub as_of: Option<Timestamp>,
+}
+
+pub fn time(text: &str) -> Result<Timestamp, &'static str> {
+    let endings = ["", "Z", "T23:59:59.999Z"];
+    endings
+        .iter()
+        .find_map(|end| format!("{text}{end}").parse().ok())
+        .ok_or("expected a date or a time, such as 2026-03-01T09:30:00Z")
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Audit {
+    /// Check every claim, and not only those that are new to this judge
+    #[arg(long)]
+    pub full: bool,
+    /// Run only if `auditDays` have passed; for cron
+    #[arg(long)]
+    pub if_due: bool,
+    /// Show the last audit's report, and run none
+    #[arg(long)]
+    pub last: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Examples {
+    /// Every ruling, as JSON Lines
+    Jsonl,
+    /// The false alarms, in the form that trains the judge
+    Training,
 }

@@ -124,8 +124,8 @@ pub fn token(app: &App, action: TokenAction) -> Result<()> {
 pub fn settings(app: &App, change: Option<(String, String)>) -> Result<()> {
     let settings =
         match change.map(|(name, value)| ChangeSetting::typed(name, &value)).transpose()? {
-            None => app.with_backend(IfMissing::Empty, |backend| Ok(backend.call(GetSettings {})?)),
-            Some(change) => app.with_backend(IfMissing::Fail, |backend| Ok(backend.call(change)?)),
+            None => app.reach(IfMissing::Empty, |backend| backend.call(GetSettings {})),
+            Some(change) => app.reach(IfMissing::Fail, |backend| backend.call(change)),
         }?;
     app.out.show(&settings, || {
         let line =

@@ -23,8 +23,7 @@ pub fn confirm(app: &App, ids: Vec<ClaimId>) -> Result<()> {
 }
 
 pub fn retire(app: &App, id: ClaimId, reason: Option<String>) -> Result<()> {
-    let done =
-        app.with_backend(IfMissing::Fail, |backend| Ok(backend.call(RetireClaim { id, reason })?))?;
+    let done = app.reach(IfMissing::Fail, |backend| backend.call(RetireClaim { id, reason }))?;
     note_skipped(app, &done.effects.skipped_checks);
     app.out
         .show(&done, || render::claim::acted_on("retired", &done.subject) + &effects(&done.effects))

@@ -8,11 +8,14 @@ use super::models;
 use crate::{
     api::{GetCaller, GetStatus, ListFaults},
     app::{App, IfMissing},
+    hook::spool,
+    hosts::CodingAgent,
     output::{Failure, Result},
     render::{
-        count,
+        self, count,
         style::{ALARM, CAUTION, GOOD, paint},
     },
+    setup,
 };
 
 named_enum!(Health {
@@ -88,6 +91,30 @@ pub fn run(app: &App) -> Result<bool> {
             FileState::Damaged => (Health::Fault, "; run `atodds models pull`"),
         };
         found(model.role, health, format!("{} is {}{repair}", model.repo, model.state));
+    }
+
+    for host in CodingAgent::ALL {
+        match (host.last_fetched_context(&app.config), setup::is_set_up(&app.config.root, host)) {
+            (Some(at), _) => found(
+                "host",
+                Health::Ok,
+                format!("{host} last fetched a context at {}", render::time(at)),
+            ),
+            (None, true) => found(
+                "host",
+                Health::Warning,
+                format!("{host} is set up, but has never fetched a context"),
+            ),
+            (None, false) => {}
+        }
+    }
+    if let waiting @ 1.. = spool::waiting(&app.config) {
+        let folder = spool::folder(&app.config);
+        found(
+            "capture",
+            Health::Warning,
+            format!("{} in {} yet to be checked", count(waiting, "message"), folder.display()),
+        );
     }
 
     let healthy = findings.iter().all(|finding| finding.health != Health::Fault);

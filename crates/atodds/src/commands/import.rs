@@ -6,6 +6,7 @@ use atodds_core::limits;
 use atodds_engine::{
     Error, ImportedFile,
     import::{self, Format, Row},
+    views::FileImport,
 };
 use atodds_scan::{Document, Target, discover, shown, store};
 
@@ -28,6 +29,20 @@ fn holds_instructions(path: &Path) -> bool {
 }
 
 pub fn run(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) -> Result<()> {
+    let done = import(app, files, format, confirm)?;
+    note_skipped(app, done.iter().flat_map(|line| &line.effects().skipped_checks));
+    if app.out.json {
+        return done.iter().try_for_each(output::print_json);
+    }
+    output::print(&render::receipt::imported(&done, confirm))
+}
+
+pub fn import(
+    app: &App,
+    files: &[PathBuf],
+    format: Option<Format>,
+    confirm: bool,
+) -> Result<Vec<FileImport>> {
     let (instructions, plain): (Vec<_>, Vec<_>) =
         files.iter().cloned().partition(|file| format.is_none() && holds_instructions(file));
     let mut rows = Vec::new();
@@ -39,7 +54,7 @@ pub fn run(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) 
         rows.extend(rows_of(parsed?));
     }
     let (documents, folders) = read_instructions(app, &instructions)?;
-    let done = app.with_backend(IfMissing::Create, |backend| {
+    app.with_backend(IfMissing::Create, |backend| {
         catch_up(backend, CATCH_UP_PER_WRITE)?;
         let by_person = backend.is_person()?;
         // What was imported from these folders before is followed, even if no host loads it now.
@@ -75,16 +90,11 @@ pub fn run(app: &App, files: &[PathBuf], format: Option<Format>, confirm: bool) 
                 confirm: Some(confirm),
             })?
             .results)
-    })?;
-    note_skipped(app, done.iter().flat_map(|line| &line.effects().skipped_checks));
-    if app.out.json {
-        return done.iter().try_for_each(output::print_json);
-    }
-    output::print(&render::receipt::imported(&done, confirm))
+    })
 }
 
 /// The documents, with paths from the project's root, and the folders that were searched.
-fn read_instructions(app: &App, paths: &[PathBuf]) -> Result<(Vec<Document>, Vec<PathBuf>)> {
+pub fn read_instructions(app: &App, paths: &[PathBuf]) -> Result<(Vec<Document>, Vec<PathBuf>)> {
     let root = &app.config.root;
     let (mut documents, mut folders) = (Vec::<Document>::new(), Vec::new());
     for path in paths {
@@ -101,7 +111,12 @@ fn read_instructions(app: &App, paths: &[PathBuf]) -> Result<(Vec<Document>, Vec
         found.warnings.iter().for_each(|warning| output::note(warning));
         folders.extend(target.paths.iter().filter(|path| path.is_dir()).cloned());
         // Skills and commands are procedures, not standing claims, unless they are asked for.
-        let stands = |it: &Document| it.is_markdown() && (it.named || it.loading().task.is_none());
+        let stands = |it: &Document| {
+            it.is_markdown()
+                && (it.named
+                    || (it.loading().task.is_none()
+                        && !crate::setup::RULE_FILES.contains(&it.path.as_str())))
+        };
         for mut document in found.documents.into_iter().filter(stands) {
             document.path = shown(root, &target.root.join(&document.path));
             if documents.iter().all(|other| other.path != document.path) {

@@ -2,8 +2,10 @@
 
 mod admin;
 mod apply;
+pub mod audit;
 mod claims;
 mod doctor;
+mod examples;
 mod import;
 mod login;
 mod models;
@@ -11,8 +13,10 @@ mod projects;
 mod read;
 mod scan;
 mod serve;
+mod setup;
 mod tensions;
 mod transfer;
+mod ui;
 mod walk;
 mod write;
 
@@ -21,34 +25,66 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use crate::{
-    api::{GetContext, ListEvents, Recall},
+    api::{GetContext, GetStatus, ListEvents, Recall},
     app::App,
     args::{Cli, Command, ModelAction, TensionAction},
+    background, hook, input, mcp,
     output::{self, Result},
 };
 
 pub fn run(cli: Cli) -> Result<ExitCode> {
+    let app = match &cli.command {
+        Command::Hook(args) => {
+            hook::run(&cli.global, args.host);
+            return Ok(ExitCode::SUCCESS);
+        }
+        Command::Mcp(args) => {
+            // A host may pass its variable for the folder unexpanded.
+            let named = args.dir.clone().filter(|dir| !dir.to_string_lossy().starts_with("${"));
+            if let Some(dir) =
+                named.or_else(|| std::env::var_os("CLAUDE_PROJECT_DIR").map(Into::into))
+            {
+                std::env::set_current_dir(&dir)
+                    .map_err(|error| input::unreadable(dir.display(), &error))?;
+            }
+            App::for_agent(&cli.global, "atodds mcp", |_| ())
+        }
+        Command::Background => App::for_agent(&cli.global, "atodds hook", |_| ()),
+        _ => App::new(&cli.global),
+    };
     // Freeing the models piece by piece takes longer than the process should live on.
-    let app = &*Box::leak(Box::new(App::new(&cli.global)?));
+    let app = &*Box::leak(Box::new(app?));
     let findings = |found: bool| ExitCode::from(u8::from(found));
     match cli.command {
         Command::Check(args) => return write::check(app, args).map(findings),
-        Command::Status { check, also, mark_read, limit } => {
-            return read::status(app, limit, mark_read, &also)
-                .map(|found| findings(check && found));
+        Command::Status { check, also, mark_read, limit, time } => {
+            return read::status(
+                app,
+                GetStatus { limit: Some(limit), as_of: time.as_of },
+                mark_read,
+                &also,
+            )
+            .map(|found| findings(check && found));
         }
         Command::Scan(args) => return scan::run(app, &args).map(findings),
         Command::Doctor => return doctor::run(app).map(findings),
-        Command::Remember(args) => write::remember(app, args),
+        Command::Remember(args) => write::remember(app, args)
+            .inspect(|()| background::start_if_audit_is_due(app, &cli.global)),
         Command::Compare(args) => write::compare(app, args),
         Command::Import { files, format, confirm } => import::run(app, &files, format, confirm),
-        Command::Context { task, budget, path, host } => read::context(
+        Command::Context { task, budget, path, host, time } => read::context(
             app,
-            GetContext { task, budget: Some(budget), path, ..GetContext::default() },
+            GetContext {
+                task,
+                budget: Some(budget),
+                path,
+                as_of: time.as_of,
+                ..GetContext::default()
+            },
             host,
         ),
-        Command::Recall { query, limit, cursor } => {
-            read::recall(app, Recall { query, limit: Some(limit), cursor })
+        Command::Recall { query, limit, cursor, time } => {
+            read::recall(app, Recall { query, limit: Some(limit), cursor, as_of: time.as_of })
         }
         Command::Why { id } => read::why(app, &id),
         Command::Log { page, admin } => read::log(
@@ -62,13 +98,23 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Confirm { ids } => claims::confirm(app, ids),
         Command::Retire { id, reason } => claims::retire(app, id, reason),
         Command::Purge { id, reason, yes } => claims::purge(app, id, reason, yes),
-        Command::Export { file } => transfer::export(app, file.as_deref()),
+        Command::Audit(args) => audit::run(app, &args),
+        Command::Export { file, examples } => transfer::export(app, file.as_deref(), examples),
         Command::Restore { file } => transfer::restore(app, file.as_deref()),
         Command::Init { name } => admin::init(app, name),
         Command::Actor(action) => admin::actor(app, action),
         Command::Token(action) => admin::token(app, action),
         Command::Project(action) => projects::project(app, action),
         Command::Webhook(action) => projects::webhook(app, action),
+        Command::Ui(args) => ui::run(app, &args),
+        Command::Setup(args) => setup::run(app, &args),
+        Command::Hook(_) => Ok(()),
+        Command::Background => Ok(background::run(app)?),
+        Command::Mcp(args) => {
+            app.detector.download_in_background();
+            background::start(app, &cli.global);
+            Ok(mcp::serve_stdio(app, args.host)?)
+        }
         Command::Serve(args) => serve::run(app, &args),
         Command::Login { url } => login::login(app, url.as_deref()),
         Command::Logout { url } => login::logout(app, url.as_deref()),

@@ -1,14 +1,13 @@
 //! `context`, `recall`, `status`, `why` and `log`.
 
-use atodds_core::text::excerpt;
-use atodds_engine::{Error, views::Status};
+use atodds_engine::views::Status;
 use atodds_models::Verify;
 use atodds_scan::{Host, store};
 use serde::Serialize;
 
 use super::{models, note_skipped};
 use crate::{
-    api::{ExplainClaim, ExplainTension, GetContext, GetStatus, ListEvents, ReadInbox, Recall},
+    api::{GetContext, GetStatus, ListEvents, ReadInbox, Recall},
     app::{App, IfMissing},
     args::Queue,
     output::Result,
@@ -20,19 +19,19 @@ pub fn context(app: &App, mut request: GetContext, host: Option<Host>) -> Result
         host.or(app.config.host()).map(|host| store::already_loaded(&app.config.root, host));
     // With no store there is nothing to rank, so no model is worth fetching.
     request.task.take_if(|_| !app.has_backend());
-    let reply = app.with_backend(IfMissing::Empty, |backend| Ok(backend.call(request)?))?;
+    let reply = app.reach(IfMissing::Empty, |backend| backend.call(request))?;
     note_skipped(app, &reply.skipped_checks);
     app.out.show(&reply, || reply.context.text.clone())
 }
 
 pub fn recall(app: &App, request: Recall) -> Result<()> {
-    let recalled = app.with_backend(IfMissing::Empty, |backend| Ok(backend.call(request)?))?;
+    let recalled = app.reach(IfMissing::Empty, |backend| backend.call(request))?;
     note_skipped(app, &recalled.skipped_checks);
     app.out.show(&recalled, || render::claim::hits(&recalled))
 }
 
 /// Returns whether a tension is open, or one of the `also` queues has anything in it.
-pub fn status(app: &App, limit: usize, mark_read: bool, also: &[Queue]) -> Result<bool> {
+pub fn status(app: &App, request: GetStatus, mark_read: bool, also: &[Queue]) -> Result<bool> {
     #[derive(Serialize)]
     struct Reply {
         #[serde(flatten)]
@@ -40,7 +39,7 @@ pub fn status(app: &App, limit: usize, mark_read: bool, also: &[Queue]) -> Resul
         models: Vec<models::Listed>,
     }
     app.with_backend(IfMissing::Empty, |backend| {
-        let status = backend.call(GetStatus { limit: Some(limit), ..GetStatus::default() })?;
+        let status = backend.call(request)?;
         let reply = Reply { status, models: models::listed(app, Verify::Size) };
         // A server has its own, and its receipts say what they skipped.
         let degradation =
@@ -61,19 +60,12 @@ pub fn status(app: &App, limit: usize, mark_read: bool, also: &[Queue]) -> Resul
 }
 
 pub fn why(app: &App, id: &str) -> Result<()> {
-    let story = app.with_backend(IfMissing::Fail, |backend| {
-        Ok(match (id.parse(), id.parse()) {
-            (Ok(id), _) => backend.call(ExplainClaim { id }),
-            (_, Ok(id)) => backend.call(ExplainTension { id }),
-            _ => Err(Error::invalid(format!("{} is not an id such as c-1 or t-1", excerpt(id)))
-                .hint("find ids with `atodds recall`")),
-        }?)
-    })?;
+    let story = app.reach(IfMissing::Fail, |backend| backend.why(id))?;
     app.out.show(&story, || render::event::story(&story))
 }
 
 pub fn log(app: &App, request: ListEvents) -> Result<()> {
-    let page = app.with_backend(IfMissing::Empty, |backend| Ok(backend.call(request)?))?;
+    let page = app.reach(IfMissing::Empty, |backend| backend.call(request))?;
     app.out.show(&page, || {
         render::event::events(&page.events) + &render::more(page.next_cursor.as_deref())
     })

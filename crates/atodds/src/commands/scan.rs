@@ -47,9 +47,8 @@ pub fn run(app: &App, args: &Scan) -> Result<bool> {
     let Discovered { mut documents, warnings } = discover(&target);
     let mut earlier =
         args.base.as_ref().map(|base| base::documents_at(base, &target)).transpose()?;
-    let settled = args
-        .against_store
-        .then(|| app.with_backend(IfMissing::Fail, |it| Ok(it.call(GetSettled {})?)));
+    let settled =
+        args.against_store.then(|| app.reach(IfMissing::Fail, |it| it.call(GetSettled {})));
     let settled = settled.transpose()?;
 
     let memo = Arc::new(match args.no_cache {

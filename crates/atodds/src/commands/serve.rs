@@ -22,7 +22,7 @@ pub fn listen(address: &str) -> Result<(TcpListener, std::net::SocketAddr)> {
 }
 
 /// A server makes no store, since no one would see the owner's token.
-pub fn open(app: &App) -> Result<Engine> {
+fn open(app: &App) -> Result<Engine> {
     let missing = || {
         Error::not_found(format!("there is no store at {}", app.config.store))
             .hint("run `atodds init`, which prints the owner's token")
@@ -37,15 +37,26 @@ pub fn open(app: &App) -> Result<Engine> {
     Ok(engine)
 }
 
+fn origin(url: &str) -> Result<String> {
+    let uri = crate::address::parse_url(url).map_err(|error| error.at("--public-url"))?;
+    if uri.path() != "/" || uri.query().is_some() {
+        return Err(Error::invalid("--public-url takes no path")
+            .hint("give the server a host name of its own")
+            .into());
+    }
+    Ok(uri.to_string().trim_end_matches('/').to_lowercase())
+}
+
 pub fn run(app: &App, args: &Serve) -> Result<()> {
     server::start_logging(args.log_level.parse().map_err(Error::invalid)?);
+    let public_url = args.public_url.as_deref().map(origin).transpose()?;
     let (engine, (listener, address)) = (open(app)?, listen(&args.listen)?);
     app.detector.yield_to_reads();
     let loaded = app.detector.embedder().and_then(|_| app.detector.judge());
     if let (Err(missing), false) = (loaded, app.config.profile == Profile::None) {
         tracing::warn!(reason = missing.reason, "serving with rules alone until the next start");
     }
-    let options = Options { rate_limit: args.rate_limit, queue: args.queue.into() };
+    let options = Options { rate_limit: args.rate_limit, queue: args.queue.into(), public_url };
     Ok(server::run(engine, listener, &options, || {
         let url = format!("http://{address}");
         tracing::info!(url, store = %app.config.store, version = env!("CARGO_PKG_VERSION"), "listening");

@@ -8,10 +8,12 @@ use std::{
 
 use atodds_core::limits::STDIN_BYTES;
 use atodds_engine::{Error, Location, Transferred};
+use serde_json::json;
 
 use crate::{
-    api::{Export, RESTORE, Restore},
+    api::{Export, Exported, RESTORE, Restore},
     app::{App, IfMissing},
+    args::Examples,
     backend::Backend,
     files::{self, Readers},
     input,
@@ -32,7 +34,7 @@ fn summary(verb: &str, moved: Transferred) -> String {
     )
 }
 
-pub fn export(app: &App, file: Option<&Path>) -> Result<()> {
+pub fn export(app: &App, file: Option<&Path>, examples: Option<Examples>) -> Result<()> {
     if let (Some(path), Location::File(store)) = (named(file), &app.config.store)
         && path.canonicalize().is_ok_and(|it| store.canonicalize().is_ok_and(|store| it == store))
     {
@@ -40,12 +42,27 @@ pub fn export(app: &App, file: Option<&Path>) -> Result<()> {
             .hint("name another file")
             .into());
     }
-    let exported = app.with_backend(IfMissing::Fail, |backend| Ok(backend.call(Export {})?))?;
+    let (text, counts, said) = app.with_backend(IfMissing::Fail, |backend| {
+        Ok(match examples {
+            Some(form) => {
+                let lines = super::examples::lines(backend, form)?;
+                (
+                    lines.concat(),
+                    json!({ "examples": lines.len() }),
+                    format!("Exported {}.", count(lines.len(), "example")),
+                )
+            }
+            None => {
+                let Exported { export, counts } = backend.call(Export {})?;
+                (export, json!(counts), summary("Exported", counts))
+            }
+        })
+    })?;
     let Some(path) = named(file) else {
-        return io::stdout().write_all(exported.export.as_bytes()).map_err(output::write_failure);
+        return io::stdout().write_all(text.as_bytes()).map_err(output::write_failure);
     };
-    files::replace(path, exported.export.as_bytes(), Readers::Owner)?;
-    app.out.show(&exported.counts, || summary("Exported", exported.counts))
+    files::replace(path, text.as_bytes(), Readers::Owner)?;
+    app.out.show(&counts, || said)
 }
 
 pub fn restore(app: &App, file: Option<&Path>) -> Result<()> {

@@ -24,8 +24,13 @@ pub struct Client {
     token: String,
     project: Option<String>,
     marker: Option<&'static str>,
-    /// With one, each call is tried once and for no longer.
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Manner<'a> {
+    /// With one, the call is tried once and for no longer.
     pub deadline: Option<Duration>,
+    pub key: Option<&'a str>,
 }
 
 #[derive(Deserialize)]
@@ -78,36 +83,40 @@ impl Client {
             config = config.proxy(None);
         }
         let (url, token) = (url.to_owned(), token.trim().to_owned());
-        Self { agent: config.build().new_agent(), url, token, project, marker, deadline: None }
+        Self { agent: config.build().new_agent(), url, token, project, marker }
     }
 
     pub fn call<O: Operation>(&self, request: &O) -> Result<O::Reply> {
-        let reply =
-            self.exchange(&O::ROUTE, serde_json::to_value(request).map_err(Error::invalid)?)?;
+        self.call_as(request, &Manner::default())
+    }
+
+    pub fn call_as<O: Operation>(&self, request: &O, manner: &Manner) -> Result<O::Reply> {
+        let reply = self.exchange(
+            &O::ROUTE,
+            manner,
+            serde_json::to_value(request).map_err(Error::invalid)?,
+        )?;
         serde_json::from_slice(&reply).map_err(|error| {
             Error::storage(format!("the reply of {} cannot be read: {error}", self.url))
                 .hint("check that the URL is an atodds server's, and upgrade atodds if the server is newer")
         })
     }
 
-    fn exchange(&self, route: &Route, request: Value) -> Result<Vec<u8>> {
+    fn exchange(&self, route: &Route, manner: &Manner, request: Value) -> Result<Vec<u8>> {
         let (target, body) = target_and_body(route, request);
         if body.len() > route.most_bytes {
             return Err(crate::server::too_large(route.most_bytes));
         }
-        let key = format!(
-            "{:x}{:x}",
-            getrandom::u64().map_err(Error::storage)?,
-            getrandom::u64().map_err(Error::storage)?
-        );
+        let new_key = crate::random::name()?;
+        let manner = Manner { key: manner.key.or(Some(&new_key)), ..*manner };
         let mut tries = 1;
         loop {
             let mut wait = Duration::from_millis(100 << tries);
-            match self.send(route, &target, &body, &key, &mut wait) {
+            match self.send(route, &target, &body, &manner, &mut wait) {
                 Err(error)
                     if matches!(error.code, Code::Unavailable | Code::Busy)
                         && tries < TRIES
-                        && self.deadline.is_none() =>
+                        && manner.deadline.is_none() =>
                 {
                     thread::sleep(wait);
                     tries += 1;
@@ -122,7 +131,7 @@ impl Client {
         route: &Route,
         target: &str,
         body: &[u8],
-        key: &str,
+        manner: &Manner,
         wait: &mut Duration,
     ) -> Result<Vec<u8>> {
         let mut request = Request::builder()
@@ -134,7 +143,7 @@ impl Client {
             .project
             .as_ref()
             .map(|it| utf8_percent_encode(it, percent_encoding::CONTROLS).to_string());
-        let key = route.is_keyed.then_some(key);
+        let key = manner.key.filter(|_| route.is_keyed);
         for (name, value) in [
             (PROJECT_HEADER, project.as_deref()),
             (AGENT_HEADER, self.marker),
@@ -151,7 +160,7 @@ impl Client {
             Error::unavailable(format!("{} cannot be reached: {error}", self.url))
                 .hint("check that the server is running")
         };
-        let request = self.agent.configure_request(request).timeout_global(self.deadline).build();
+        let request = self.agent.configure_request(request).timeout_global(manner.deadline).build();
         let mut response = self.agent.run(request).map_err(unreachable)?;
         let bytes =
             response.body_mut().with_config().limit(u64::MAX).read_to_vec().map_err(unreachable)?;

@@ -4,7 +4,7 @@ mod client;
 mod logins;
 
 use atodds_engine::{Error, Result};
-pub use client::Client;
+pub use client::{Client, Manner};
 pub use logins::{Login, Logins};
 
 use crate::{address, config::Config};

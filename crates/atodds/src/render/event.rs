@@ -1,4 +1,5 @@
 use atodds_core::{
+    learning::Factor,
     records::{Event, EventKind},
     text::{one_line, quoted},
 };
@@ -10,14 +11,15 @@ use super::{
     tension, time, who,
 };
 
-pub fn line(event: &Event) -> String {
+/// What was done, with the ids written by `id`.
+pub fn what(event: &Event, id: impl Fn(String) -> String) -> String {
     let about = &event.about;
-    let [claim, other] =
-        [about.claim, about.other_claim].map(|id| id.map(style::id).unwrap_or_default());
-    let tension = about.tension.map(style::id).unwrap_or_default();
+    let [claim, other] = [about.claim, about.other_claim]
+        .map(|it| it.map(|it| id(it.to_string())).unwrap_or_default());
+    let tension = about.tension.map(|it| id(it.to_string())).unwrap_or_default();
     let [from, to, detail] = [&about.from, &about.to, &about.detail]
         .map(|it| one_line(it.as_deref().unwrap_or_default()));
-    let what = match event.kind {
+    match event.kind {
         EventKind::ClaimAsserted if about.tension.is_some() => {
             format!("wrote {claim} in the ruling on {tension}")
         }
@@ -51,8 +53,13 @@ pub fn line(event: &Event) -> String {
         EventKind::WebhookAdded => format!("added the webhook {detail}"),
         EventKind::WebhookRemoved => format!("removed the webhook {detail}"),
         EventKind::ProjectRestored => format!("restored the project {detail}"),
-    };
-    let reason = about
+    }
+}
+
+pub fn line(event: &Event) -> String {
+    let what = what(event, style::id);
+    let reason = event
+        .about
         .reason
         .iter()
         .map(|reason| format!(", because {}", quoted(reason)))
@@ -64,6 +71,16 @@ pub fn events(events: &[Event]) -> String {
     if events.is_empty() { "No events.\n".into() } else { events.iter().map(line).collect() }
 }
 
+pub fn factor(it: &Factor) -> String {
+    let (upheld, overruled) = (it.record.upheld, it.record.overruled);
+    format!(
+        "{:+.3}  {} {}: {upheld} upheld, {overruled} overruled",
+        it.shift,
+        it.feature,
+        quoted(&it.value)
+    )
+}
+
 pub fn story(story: &Story) -> String {
     let titled = |title, body: String| {
         (!body.is_empty()).then(|| format!("{}\n{}", paint(STRONG, title), indent(&body)))
@@ -73,6 +90,7 @@ pub fn story(story: &Story) -> String {
     let related =
         titled("Related claims", story.related.iter().map(claim::with_provenance).collect());
     sections
+        .chain(titled("Ranking", story.ranking.iter().map(|it| factor(it) + "\n").collect()))
         .chain(related)
         .chain(titled("History", events(&story.events)))
         .collect::<Vec<_>>()

@@ -1,6 +1,7 @@
 //! Text for people. Users' words pass through `one_line` or `quoted`, so that they cannot move
 //! the cursor, set a colour or start a line of their own.
 
+pub mod audit;
 pub mod claim;
 pub mod event;
 pub mod finding;

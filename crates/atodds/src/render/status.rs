@@ -145,6 +145,7 @@ pub fn status(status: &Status, degradation: Option<&str>) -> String {
     if parts.is_empty() {
         parts.push(paint(GOOD, "Nothing is disputed, stale or unanswered.") + "\n");
     }
+    parts.extend(status.last_audit.as_ref().map(super::audit::summary));
     let unchecked = (counts.unchecked > 0)
         .then(|| format!("{} not yet checked by the models", count(counts.unchecked, "claim")));
     let notes = unchecked

@@ -1,8 +1,10 @@
 use atodds_core::{
     records::{Evidence, Hold, Proposal, Resolution, Rule, TensionStatus},
-    text::{one_line, quoted},
+    text::{excerpt, one_line, quoted},
 };
-use atodds_engine::views::{ClaimView, SuspectPage, SuspectView, TensionPage, TensionView};
+use atodds_engine::views::{
+    ClaimView, Precedent, SuspectPage, SuspectView, TensionPage, TensionView,
+};
 
 use super::{
     claim::provenance,
@@ -69,10 +71,20 @@ pub fn brief(view: &TensionView) -> String {
 
 fn advice(view: &TensionView) -> String {
     let advice = &view.recommendation;
-    advice
-        .outcome
-        .map(|outcome| format!("  Advice: {outcome}, because {}\n", advice.reason))
-        .unwrap_or_default()
+    let advised =
+        advice.outcome.map(|outcome| format!("  Advice: {outcome}, because {}\n", advice.reason));
+    let precedent = |it: &Precedent| {
+        ruling(
+            &format!(
+                "Like {} ({} against {})",
+                it.tension,
+                excerpt(&it.text_a),
+                excerpt(&it.text_b)
+            ),
+            &it.resolution,
+        )
+    };
+    advised.into_iter().chain(view.precedents.iter().map(precedent)).collect()
 }
 
 pub fn full(view: &TensionView) -> String {

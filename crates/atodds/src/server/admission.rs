@@ -14,6 +14,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use super::{Server, blocking, observe};
 use crate::remote::{AGENT_HEADER, PROJECT_HEADER};
 
+pub const DEFAULT_QUEUE: u16 = 64;
 /// Fewer than the store has connections, so that reads always find one.
 const WORKERS: usize = 6;
 /// A project's writes commit one at a time, so more would only keep other projects waiting.

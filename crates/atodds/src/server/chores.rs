@@ -8,10 +8,20 @@ use atodds_engine::Result;
 use super::{Server, courier::Courier};
 
 const IDLE: Duration = Duration::from_millis(500);
+const BETWEEN_LOOKS_FOR_AUDITS: Duration = Duration::from_secs(600);
 
 pub fn start(server: &'static Server) {
     let courier = Courier::start(server);
     repeat("webhooks", IDLE, move || courier.round());
+    repeat("captures", IDLE, || server.engine.check_waiting_messages());
+    repeat("audits", BETWEEN_LOOKS_FOR_AUDITS, || {
+        server
+            .engine
+            .run_due_audits()?
+            .iter()
+            .for_each(|project| tracing::info!(project, "audited"));
+        Ok(false)
+    });
 }
 
 /// `chore` returns whether it found work. A fault is logged once, however long it lasts.

@@ -1,15 +1,9 @@
 //! Turns a request into an operation, and its reply into a response.
 
-use std::time::Duration;
-
-use atodds_core::{
-    records::DERIVED_FIELDS,
-    text::{excerpt, one_line},
-};
+use atodds_core::text::excerpt;
 use atodds_engine::{Error, Result, Session};
 use axum::{
     Router,
-    body::{Body, Bytes},
     extract::{FromRequestParts, RawPathParams, Request, State},
     http::{Method, header, request::Parts},
     response::{IntoResponse, Response},
@@ -17,14 +11,11 @@ use axum::{
 };
 use serde_json::{Map, Value};
 
-use super::{Server, admission::header_text, blocking, problem::Problem, too_large};
+use super::{Server, admission::header_text, blocking, body, problem::Problem};
 use crate::{
-    api::{self, Operation, Route, Visitor},
+    api::{self, Operation, Route, Visitor, parse},
     remote::IDEMPOTENCY_HEADER,
 };
-
-const BODY_PATIENCE: Duration = Duration::from_secs(60);
-const CAUSE_CHARS: usize = 400;
 
 /// One operation, with its types put away so that one handler serves them all.
 struct Endpoint {
@@ -62,64 +53,24 @@ pub fn routes() -> Router<&'static Server> {
     })
 }
 
-/// The error names the field.
-pub fn parse<T: serde::de::DeserializeOwned>(fields: Value) -> Result<T> {
-    if let Some(place) = find_nul(&fields) {
-        return Err(Error::invalid(format!(
-            "`{}` holds a NUL character",
-            place.trim_start_matches('.')
-        )));
-    }
-    serde_path_to_error::deserialize(fields).map_err(|error| {
-        let (place, cause) = (error.path().to_string(), error.inner().to_string());
-        let derived = DERIVED_FIELDS
-            .iter()
-            .find(|field| cause.starts_with(&format!("unknown field `{field}`")));
-        let message = match (derived, place.as_str()) {
-            (Some(field), _) => format!(
-                "`{field}` cannot be set: atodds derives it from the credential and the record"
-            ),
-            (None, ".") => cause,
-            (None, _) => format!("`{place}`: {cause}"),
-        };
-        Error::invalid(one_line(&message.chars().take(CAUSE_CHARS).collect::<String>()))
-    })
-}
-
-fn find_nul(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => text.contains('\0').then(String::new),
-        Value::Array(items) => {
-            items.iter().enumerate().find_map(|(at, it)| Some(format!("[{at}]{}", find_nul(it)?)))
-        }
-        Value::Object(fields) => {
-            fields.iter().find_map(|(name, it)| Some(format!(".{name:.64}{}", find_nul(it)?)))
-        }
-        _ => None,
-    }
-}
-
-pub async fn read_body(body: Body, most_bytes: usize) -> Result<Bytes> {
-    let read = tokio::time::timeout(BODY_PATIENCE, axum::body::to_bytes(body, most_bytes)).await;
-    read.map_err(|_| Error::invalid("the request's body took too long to arrive"))?.map_err(
-        |error| match error.to_string().contains("length limit") {
-            true => too_large(most_bytes),
-            false => Error::invalid(format!("the request's body cannot be read: {error}")),
-        },
-    )
-}
-
 impl Endpoint {
     async fn answer(
         &'static self,
         server: &'static Server,
         request: Request,
     ) -> std::result::Result<Response, Problem> {
-        let (mut parts, body) = request.into_parts();
-        let mut session = server.admit(&parts.headers, None).await?;
-        self.route.needs.check(&session)?;
+        let (mut parts, content) = request.into_parts();
+        let admitted = server.admit(&parts.headers, None).await;
+        let mut session =
+            match admitted.and_then(|session| self.route.needs.check(&session).map(|()| session)) {
+                Ok(session) => session,
+                Err(error) => return Err(body::refuse(content, error.into()).await),
+            };
         let fields =
-            self.fields(&mut parts, &read_body(body, self.route.most_bytes).await?).await?;
+            self.fields(&mut parts, &body::read(content, self.route.most_bytes).await?).await?;
+        // A turn that is only saved needs no judge, and going back in time reads a whole project.
+        let is_queued =
+            (self.route.is_queued && fields["wait"] != false) || !fields["asOf"].is_null();
         if let Some(key) =
             header_text(&parts.headers, IDEMPOTENCY_HEADER)?.filter(|_| self.route.is_keyed)
         {
@@ -127,11 +78,8 @@ impl Endpoint {
         }
         let project = session.project().to_owned();
         let work = move || (self.run)(&session, fields);
-        let reply = if self.route.is_queued {
-            server.queued(&project, work).await
-        } else {
-            blocking(work).await
-        }?;
+        let reply =
+            if is_queued { server.queued(&project, work).await } else { blocking(work).await }?;
         Ok((self.route.success, [(header::CONTENT_TYPE, "application/json")], reply)
             .into_response())
     }

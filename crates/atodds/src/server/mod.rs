@@ -1,9 +1,11 @@
 //! `atodds serve`. The engine blocks, so every call to it leaves the async threads.
 
 mod admission;
+pub mod body;
 mod chores;
 mod courier;
 mod endpoint;
+mod mcp;
 mod observe;
 mod openapi;
 mod problem;
@@ -11,12 +13,18 @@ mod slack;
 
 use std::{net::TcpListener, time::Duration};
 
+pub use admission::DEFAULT_QUEUE;
 use admission::{Queue, RateLimit};
 use atodds_engine::{Code, Engine, Error, Result};
-use axum::{Router, middleware, routing::get};
+use axum::{
+    Router,
+    http::{HeaderMap, header},
+    middleware,
+    routing::{any, get},
+};
 use observe::Metrics;
 pub use observe::start_logging;
-pub use problem::too_large;
+pub use problem::{status_of, too_large};
 
 /// How long requests in flight may take to finish after a signal.
 const GRACE: Duration = Duration::from_secs(30);
@@ -25,14 +33,24 @@ pub struct Options {
     /// Requests a second for each token. Zero is no limit.
     pub rate_limit: u32,
     pub queue: usize,
+    pub public_url: Option<String>,
 }
 
 /// It lives as long as the process, so handlers share it by reference.
 pub struct Server {
     pub engine: Engine,
+    pub public_url: Option<String>,
     rate_limit: RateLimit,
     queue: Queue,
     metrics: Metrics,
+}
+
+impl Server {
+    /// Where the sender of a request can reach the pages.
+    fn url_for(&self, headers: &HeaderMap) -> String {
+        let host = headers.get(header::HOST).and_then(|it| it.to_str().ok()).unwrap_or("localhost");
+        self.public_url.clone().unwrap_or_else(|| format!("http://{host}"))
+    }
 }
 
 pub async fn blocking<T: Send + 'static>(
@@ -47,6 +65,8 @@ fn router(server: &'static Server) -> Router {
         .route("/v1/health", get(observe::health))
         .route("/openapi.json", get(openapi::serve))
         .route("/metrics", get(observe::metrics))
+        .route("/mcp", any(mcp::answer))
+        .merge(crate::web::routes())
         .fallback(problem::no_such_route)
         .method_not_allowed_fallback(problem::no_such_method)
         .layer(middleware::from_fn_with_state(server, observe::each_request))
@@ -62,6 +82,7 @@ pub fn run(
 ) -> Result<()> {
     let server = &*Box::leak(Box::new(Server {
         engine,
+        public_url: options.public_url.clone(),
         rate_limit: RateLimit::new(options.rate_limit),
         queue: Queue::new(options.queue),
         metrics: Metrics::new(),

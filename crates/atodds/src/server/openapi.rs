@@ -25,9 +25,9 @@ const ERRORS: [(u16, &str); 9] = [
     (404, "There is no such record"),
     (409, "The record is not in a state that allows this"),
     (413, "The body is too large"),
-    (429, "The token's rate or the queue is exceeded. Nothing was done"),
+    (429, "The token's rate or the queue is exceeded. Nothing was done; see Retry-After"),
     (500, "The store failed"),
-    (503, "The database is unavailable"),
+    (503, "The database is unavailable; see Retry-After"),
 ];
 
 pub async fn serve() -> impl IntoResponse {
@@ -211,10 +211,10 @@ fn document() -> Value {
         "components": {
             "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } },
             "parameters": {
-                "project": header("Atodds-Project", "By default the token's project, or `default`.", limits::NAME_CHARS),
+                "project": header("Atodds-Project", "Letters, digits and - _ . @, percent-encoded. By default the token's project, or `default`.", limits::NAME_CHARS),
                 "idempotencyKey": header(
                     "Idempotency-Key",
-                    "For a day, the same request with this key gets the first reply and changes nothing.",
+                    "For a day, the same request with this key changes nothing. It gets the first reply, or 409 if that held a secret or a purge has erased it.",
                     limits::IDEMPOTENCY_KEY_CHARS,
                 ),
             },

@@ -2,11 +2,14 @@
 
 use atodds_engine::{Code, Error};
 use axum::{
+    body::Body,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use super::body;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -76,11 +79,15 @@ pub fn too_large(most_bytes: usize) -> Error {
     .hint("split it into smaller parts")
 }
 
-pub async fn no_such_route() -> Problem {
-    Error::not_found("there is no such route").hint("/openapi.json lists them").into()
+pub async fn no_such_route(content: Body) -> Problem {
+    body::refuse(
+        content,
+        Error::not_found("there is no such route").hint("/openapi.json lists them").into(),
+    )
+    .await
 }
 
-pub async fn no_such_method() -> Problem {
+pub async fn no_such_method(content: Body) -> Problem {
     let error = Error::invalid("the route does not take this method").hint("see the Allow header");
-    Problem::new(StatusCode::METHOD_NOT_ALLOWED, error)
+    body::refuse(content, Problem::new(StatusCode::METHOD_NOT_ALLOWED, error)).await
 }

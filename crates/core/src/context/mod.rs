@@ -7,7 +7,7 @@ mod tokens;
 use std::collections::{HashMap, HashSet};
 
 pub use ranking::Relevance;
-pub use render::{is_own_output, tension_line};
+pub use render::{NOTE, is_own_output, tension_line};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tokens::estimate_tokens;
@@ -55,6 +55,8 @@ pub struct Pinned<'a> {
 pub struct Candidate<'a> {
     pub claim: &'a Claim,
     pub relevance: Option<Relevance>,
+    /// What rulings have taught about claims like it.
+    pub shift: f64,
 }
 
 pub struct Request<'a> {

@@ -31,7 +31,7 @@ pub(super) fn order<'a>(
 ) -> Vec<&'a Claim> {
     let mut ranked: Vec<_> = candidates
         .iter()
-        .filter_map(|&Candidate { claim, relevance }| {
+        .filter_map(|&Candidate { claim, relevance, shift }| {
             let relevant = relevance.is_none_or(Relevance::is_relevant);
             let class = match (claim.tier(now, settings), relevant, claim.is_confirmed()) {
                 (Tier::L3, ..) if !relevance.is_some_and(Relevance::is_strong) => return None,
@@ -41,7 +41,8 @@ pub(super) fn order<'a>(
                 (_, false, true) => 3,
                 (_, false, false) => 4,
             };
-            Some((class, score(claim, relevance.unwrap_or_default(), now), claim))
+            // The shift is within a class, and no class has both confirmed and unconfirmed claims.
+            Some((class, score(claim, relevance.unwrap_or_default(), now) + shift, claim))
         })
         .collect();
     ranked.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(b.2.id.cmp(&a.2.id)));

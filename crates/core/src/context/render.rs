@@ -11,6 +11,8 @@ use crate::{
 pub(super) const SHORTEST_LINE_TOKENS: usize = 12;
 const MARKS: [&str; 7] =
     ["critical", "high", "medium", "low", "confirmed", "unconfirmed", "relayed"];
+/// Starts a line in which atodds speaks for itself, beside a block.
+pub const NOTE: &str = "(atodds:";
 const OVER_LIMIT: &str = "more raised by agents, over their allowance: `atodds status`)";
 const OMITTED: &str = "more left out: `atodds recall`)";
 const CUT: &str = "did not fit here: `atodds tensions` or the list_tensions tool has them all)";
@@ -118,6 +120,7 @@ pub fn is_own_output(text: &str) -> bool {
         });
         (ends_with_id && line.strip_prefix('[').is_some_and(starts_with_mark))
             || [Tier::L0, Tier::L1, Tier::L2].iter().any(|&tier| line == heading(tier))
+            || line.starts_with(NOTE)
             || [OVER_LIMIT, OMITTED, CUT].iter().any(|ending| line.ends_with(ending))
     })
 }

@@ -16,6 +16,12 @@ pub struct Settings {
     pub stale_preference_days: Option<u32>,
     pub stale_constraint_days: Option<u32>,
     pub stale_pattern_days: Option<u32>,
+    /// On a local store, an answer in a coding agent's dialog is a person's ruling.
+    pub dialog_rulings: bool,
+    /// Days between scheduled audits.
+    pub audit_days: Option<u32>,
+    /// Rulings shift the ranking of unconfirmed claims.
+    pub learning: bool,
 }
 
 impl Default for Settings {
@@ -28,6 +34,9 @@ impl Default for Settings {
             stale_preference_days: Some(365),
             stale_constraint_days: None,
             stale_pattern_days: None,
+            dialog_rulings: false,
+            audit_days: Some(7),
+            learning: true,
         }
     }
 }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{By, ClaimId, Pair, TensionId, Time, Timestamp};
+use super::{By, ClaimId, Note, Pair, Standing, TensionId, Time, Timestamp};
 use crate::{scope::Scope, text::Span};
 
 named_enum!(TensionType {
@@ -141,6 +141,30 @@ pub struct Tension {
     pub earlier_resolutions: Vec<Resolution>,
 }
 
+impl Tension {
+    /// What its ruling says of each claim that goes on being served.
+    pub fn notes(&self) -> Vec<(ClaimId, Note)> {
+        let (Some(ruling), Pair { a, b }) = (&self.resolution, self.sides) else {
+            return Vec::new();
+        };
+        let standings = match ruling.outcome {
+            Outcome::AWins => vec![(a, Standing::Upheld, b)],
+            Outcome::BWins => vec![(b, Standing::Upheld, a)],
+            Outcome::Merged => {
+                Vec::from_iter(ruling.merged_claim.map(|merged| (merged, Standing::Merged, a)))
+            }
+            Outcome::APrecedes => vec![(a, Standing::Precedes, b), (b, Standing::Yields, a)],
+            Outcome::BPrecedes => vec![(b, Standing::Precedes, a), (a, Standing::Yields, b)],
+            Outcome::BothStand => vec![(a, Standing::Coexists, b), (b, Standing::Coexists, a)],
+            Outcome::BothRetired | Outcome::NotAConflict => Vec::new(),
+        };
+        let note = |(claim, standing, other)| {
+            (claim, Note { tension: self.id, standing, other, reason: ruling.reason.clone() })
+        };
+        standings.into_iter().map(note).collect()
+    }
+}
+
 /// The side that lost under a rule. The hold passes to the successors of the side that won.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Hold {
@@ -183,13 +207,35 @@ pub struct Suspect {
     pub sides: Pair,
     pub evidence: Evidence,
     pub detected_at: Timestamp,
-    /// An agent that has read the pair and found no conflict.
+    /// The verdict of an agent that has read the pair.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cleared_by: Option<By>,
+    pub review: Option<Review>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Review {
+    pub by: By,
+    pub conflict: bool,
+}
+
+impl Proposal {
+    /// From words in which a person took a side.
+    pub fn in_words(outcome: Outcome, words: &str, relayed: bool, by: &By, now: Timestamp) -> Self {
+        let reason = words.trim().chars().take(crate::limits::REASON_CHARS).collect();
+        Self {
+            outcome,
+            reason,
+            pattern: None,
+            text: None,
+            relayed,
+            proposed_by: by.clone(),
+            proposed_at: now,
+        }
+    }
 }
 
 impl Suspect {
     pub fn new(sides: Pair, evidence: Evidence, detected_at: Timestamp) -> Self {
-        Self { sides, evidence, detected_at, cleared_by: None }
+        Self { sides, evidence, detected_at, review: None }
     }
 }

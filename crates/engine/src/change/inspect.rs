@@ -13,6 +13,11 @@ use crate::{
     detect::{Setting, add_skipped},
 };
 
+/// The sameness from which a claim restates a ruling's loser. It takes less than a merge, which must
+/// lose nothing, and less again if the claim is also a suspect against the winner.
+pub(super) const RESTATES: f64 = 0.5;
+const RESTATES_AND_DOUBTED: f64 = 0.1;
+
 /// A live claim that the arriving one conflicts with. The evidence has the older side first.
 #[derive(Clone)]
 pub struct Clash {
@@ -31,6 +36,7 @@ impl Clash {
 pub struct Inspection {
     /// Live claims that say the same, and whether in the same words.
     pub duplicates: Vec<(Claim, bool)>,
+    pub restated_losers: Vec<ClaimId>,
     pub clashes: Vec<Clash>,
     pub suspects: Vec<Clash>,
     /// A model was missing, so the claim is to be checked again.
@@ -82,8 +88,10 @@ impl Change<'_> {
             let verdict = compared.comparison.verdict;
             let asserts = claim.kind != Kind::Question && other.kind != Kind::Question;
             if other.status.has_ended() {
-                losers
-                    .extend((verdict <= Verdict::Duplicate && asserts).then_some((other, verdict)));
+                losers.extend(
+                    (verdict <= Verdict::Duplicate && asserts)
+                        .then_some((other, compared.comparison.sameness)),
+                );
                 continue;
             }
             match (verdict, compared.comparison.evidence) {
@@ -102,8 +110,9 @@ impl Change<'_> {
                 _ => {}
             }
         }
-        for (loser, verdict) in losers {
-            self.find_relapse(claim, &loser, verdict, &mut found)?;
+        for (loser, sameness) in losers {
+            found.restated_losers.extend((sameness >= RESTATES).then_some(loser.id));
+            self.find_relapse(claim, &loser, sameness, &mut found)?;
         }
         for Clash { with: other, evidence, .. } in [&found.clashes[..], &found.suspects].concat() {
             let qualifies = !rules::is_proof(evidence.check) && self.explains(claim, other)?;
@@ -121,7 +130,7 @@ impl Change<'_> {
         &self,
         claim: &Claim,
         loser: &Claim,
-        likeness: Verdict,
+        sameness: f64,
         found: &mut Inspection,
     ) -> Result<()> {
         let Some((ruling, winner)) = loser.ended_by_ruling.zip(loser.superseded_by) else {
@@ -136,7 +145,10 @@ impl Change<'_> {
         let stands = !winner.status.has_ended()
             && winner.id != claim.id
             && claim.scope.can_meet(&winner.scope);
-        if upheld && stands && (clashes || likeness == Verdict::Duplicate) {
+        let is_doubted = found.suspects.iter().any(|suspect| suspect.with == winner.id);
+        let restates = sameness >= if is_doubted { RESTATES_AND_DOUBTED } else { RESTATES };
+        let repeats_winner = found.duplicates.iter().any(|(twin, _)| twin.id == winner.id);
+        if upheld && stands && (clashes || (restates && !repeats_winner)) {
             found.suspects.retain(|suspect| suspect.with != winner.id);
             found.add_clash(Clash {
                 with: winner.id,

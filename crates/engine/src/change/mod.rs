@@ -4,11 +4,14 @@
 //! the judge only written down. If there were any, it is rolled back, they are judged with no
 //! lock held, and it is tried again. What arrived meanwhile is found by that next try.
 
+mod audit;
+mod capture;
 mod catch_up;
 mod checker;
 mod claims;
 mod files;
 mod inspect;
+mod learn;
 mod neighbours;
 mod purge;
 mod raise;
@@ -17,7 +20,10 @@ mod report;
 mod resolve;
 mod revisit;
 
-use std::collections::{BTreeSet, HashSet};
+use std::{
+    cell::Cell,
+    collections::{BTreeSet, HashSet},
+};
 
 use atodds_core::{
     arbiter,
@@ -26,8 +32,11 @@ use atodds_core::{
         TensionStatus, Timestamp,
     },
 };
+pub use audit::{Audit, AuditFinding, AuditSummary, FileLine};
+pub use capture::{Captured, Turn};
 use checker::Checker;
 pub use files::ImportedFile;
+pub(crate) use learn::relearn;
 pub use report::{Report, Side};
 pub use resolve::Ruling;
 use serde::{Serialize, de::DeserializeOwned};
@@ -62,6 +71,9 @@ struct Change<'a> {
     to_check: BTreeSet<ClaimId>,
     /// Pairs that this act has dealt with itself.
     exempt: HashSet<Pair>,
+    /// Claims have been checked before, so a missing model leaves none of them waiting.
+    is_auditing: bool,
+    rulings_changed: Cell<bool>,
     trail: Trail,
 }
 
@@ -104,11 +116,16 @@ impl Session<'_> {
                 unsettled: BTreeSet::new(),
                 to_check: BTreeSet::new(),
                 exempt: HashSet::new(),
+                is_auditing: false,
+                rulings_changed: Cell::new(false),
                 trail: Trail::default(),
             };
             let result = self.once(&tx, || act(&mut change));
             if !checker.has_deferred() {
                 if mode == Mode::Commit && result.is_ok() {
+                    if change.rulings_changed.get() {
+                        relearn(&tx)?;
+                    }
                     tx.commit()?;
                 }
                 return result;
@@ -123,7 +140,11 @@ impl Session<'_> {
 impl Change<'_> {
     fn log(&self, kind: EventKind, about: About) -> Result<u32> {
         let is_news = crate::webhooks::is_news(kind, &about);
-        let event = self.session.log(self.tx, kind, about)?;
+        use EventKind::{ClaimPurged, TensionDeleted, TensionReopened, TensionResolved};
+        self.rulings_changed.update(|it| {
+            it || matches!(kind, TensionResolved | TensionReopened | TensionDeleted | ClaimPurged)
+        });
+        let event = self.session.log_at(self.tx, self.now, kind, about)?;
         if is_news {
             self.tx.post(event, self.now)?;
         }

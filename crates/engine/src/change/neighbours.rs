@@ -55,9 +55,7 @@ impl Found<'_> {
         let (mut standing, mut withheld) = (0, 0);
         for id in ranked.filter(|&id| id != self.own) {
             let claim = self.tx.claim(id)?;
-            let lost_a_ruling = claim.status == ClaimStatus::Superseded
-                && claim.ended_by_ruling.is_some()
-                && !claim.purged;
+            let lost_a_ruling = claim.ended_by_ruling.is_some() && !claim.purged;
             if claim.status.is_standing() {
                 standing += 1;
             } else if (claim.status == ClaimStatus::Held || lost_a_ruling)

@@ -2,7 +2,7 @@
 
 use atodds_core::{
     limits, question,
-    records::{About, Claim, ClaimId, EventKind, PURGED, Tension},
+    records::{About, Claim, ClaimId, EventKind, PURGED, Tension, Timestamp},
     scope::Scope,
 };
 
@@ -99,6 +99,11 @@ impl Change<'_> {
             }
         }
         self.tx.erase_replies()?;
+        for (id, turn) in self.tx.captures(Timestamp::MAX, usize::MAX)? {
+            if quote.is_in(&turn.sentences.join(" ")) {
+                self.tx.delete_capture(id)?;
+            }
+        }
         let mut still_quoted_by = Vec::new();
         for mut claim in self.tx.claims(None)? {
             let before = claim.clone();

@@ -175,7 +175,13 @@ impl Change<'_> {
                 room -= 1;
             }
         }
-        self.tx.set_unchecked(claim.id, found.incomplete)
+        let same = found.duplicates.iter().map(|(twin, _)| twin.id).chain(found.restated_losers);
+        same.into_iter().try_for_each(|other| self.tx.add_duplicate(Pair::new(claim.id, other)))?;
+        if found.incomplete && self.is_auditing {
+            Ok(())
+        } else {
+            self.tx.set_unchecked(claim.id, found.incomplete)
+        }
     }
 
     pub(super) fn record_decisions(

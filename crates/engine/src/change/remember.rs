@@ -269,19 +269,10 @@ impl Change<'_> {
                 self.trail.tensions.insert(tension.id);
             }
             if disputes && (confirmed || draft.relayed) {
-                let proposal = Proposal {
-                    outcome: if tension.sides.a == twin.id {
-                        Outcome::AWins
-                    } else {
-                        Outcome::BWins
-                    },
-                    reason: draft.text.trim().chars().take(limits::REASON_CHARS).collect(),
-                    pattern: None,
-                    text: None,
-                    relayed: !confirmed,
-                    proposed_by: self.by.clone(),
-                    proposed_at: self.now,
-                };
+                let outcome =
+                    if tension.sides.a == twin.id { Outcome::AWins } else { Outcome::BWins };
+                let proposal =
+                    Proposal::in_words(outcome, &draft.text, !confirmed, &self.by, self.now);
                 self.file_proposal(tension, proposal)?;
             }
         }

@@ -2,7 +2,7 @@
 
 use atodds_core::{
     limits,
-    records::{Check, ClaimId, Draft, Evidence, Impact, Outcome, Pair, Suspect},
+    records::{Check, ClaimId, Draft, Evidence, Impact, Outcome, Pair, Review, Suspect},
     rules::{self, Finding, Reading},
     text::normalise,
 };
@@ -45,16 +45,31 @@ impl Session<'_> {
         }
         self.change(Mode::Commit, &texts, |change| {
             let sides = change.report(report)?;
-            let now = change.now;
-            let mut done = change.done(|viewer| match viewer.tx.tension_between(sides)? {
-                Some(tension) => Ok(Reported::Tension(viewer.tension(tension)?.into())),
-                None => {
-                    let suspect = Suspect::new(sides, Evidence::certain(Check::Reported), now);
-                    Ok(Reported::Suspect { suspect: viewer.suspect(suspect)?.into() })
-                }
+            change.reported(sides)
+        })
+    }
+
+    /// A verdict on a suspect. A conflict is reported. Only a person's ruling can dismiss the pair,
+    /// so the other verdict only moves it down the list.
+    pub fn review(&self, one: ClaimId, other: ClaimId, conflict: bool) -> Result<Done<Reported>> {
+        self.change(Mode::Commit, &[], |change| {
+            let sides = Pair::new(one, other);
+            let suspect = change
+                .tx
+                .suspect(sides)?
+                .ok_or_else(|| Error::not_found(format!("{one} and {other} are not a suspect")))?;
+            change.tx.save_suspect(&Suspect {
+                review: Some(Review { by: change.by.clone(), conflict }),
+                ..suspect
             })?;
-            done.effects.tensions.retain(|tension| tension.record.sides != sides);
-            Ok(done)
+            if conflict {
+                change.report(&Report {
+                    sides: [one, other].map(Side::Id),
+                    question: None,
+                    impact: None,
+                })?;
+            }
+            change.reported(sides)
         })
     }
 }
@@ -88,6 +103,21 @@ pub(super) fn check_storable(draft: &Draft) -> Result<()> {
 }
 
 impl Change<'_> {
+    fn reported(&mut self, sides: Pair) -> Result<Done<Reported>> {
+        let mut done = self.done(|viewer| {
+            if let Some(tension) = viewer.tx.tension_between(sides)? {
+                return Ok(Reported::Tension(viewer.tension(tension)?.into()));
+            }
+            let suspect = viewer
+                .tx
+                .suspect(sides)?
+                .ok_or_else(|| Error::storage("the report left no record"))?;
+            Ok(Reported::Suspect { suspect: viewer.suspect(suspect)?.into() })
+        })?;
+        done.effects.tensions.retain(|tension| tension.record.sides != sides);
+        Ok(done)
+    }
+
     fn report(&mut self, report: &Report) -> Result<Pair> {
         let mut known = [self.find_side(&report.sides[0])?, self.find_side(&report.sides[1])?];
         let same_text =

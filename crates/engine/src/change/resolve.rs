@@ -3,8 +3,8 @@
 use atodds_core::{
     limits,
     records::{
-        About, Claim, ClaimId, Draft, EventKind, Kind, Note, Outcome, Proposal, Resolution,
-        Standing, Tension, TensionId, TensionStatus,
+        About, Claim, ClaimId, Draft, EventKind, Kind, Outcome, Proposal, Resolution, Tension,
+        TensionId, TensionStatus,
     },
     scope::Scope,
     text::{normalise, quoted},
@@ -39,7 +39,7 @@ impl Ruling {
         }
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub fn validate(&self) -> Result<()> {
         screen("reason", &self.reason, limits::REASON_CHARS)?;
         for (field, text) in [("pattern", &self.pattern), ("text", &self.text)] {
             if let Some(text) = text {
@@ -207,43 +207,22 @@ impl Change<'_> {
             ruling: Some(tension.id),
             reason: Some(&ruling.reason),
         };
-        let note = |claim: ClaimId, standing, other, scope: Option<&Scope>| {
-            let mut claim = self.tx.claim(claim)?;
-            claim.notes.push(Note {
-                tension: tension.id,
-                standing,
-                other,
-                reason: ruling.reason.clone(),
-            });
-            claim.scope = scope.cloned().unwrap_or(claim.scope);
-            self.tx.update_claim(&claim)
-        };
-        let (first, second) = if matches!(ruling.outcome, Outcome::BWins | Outcome::BPrecedes) {
-            (b, a)
-        } else {
-            (a, b)
-        };
-        match ruling.outcome {
-            Outcome::AWins | Outcome::BWins => {
-                note(first, Standing::Upheld, second, None)?;
-                self.vouch(first)?;
-                self.end(second, &ending(Some(first)))
+        for (id, note) in tension.notes() {
+            let mut claim = self.tx.claim(id)?;
+            claim.notes.push(note);
+            claim.scope = ruling.scopes[usize::from(id == b)].clone().unwrap_or(claim.scope);
+            self.tx.update_claim(&claim)?;
+        }
+        match ruling.outcome.winner(tension.sides) {
+            Some(winner) => {
+                self.vouch(winner)?;
+                self.end(if winner == a { b } else { a }, &ending(Some(winner)))
             }
-            Outcome::Merged | Outcome::BothRetired => {
-                merged.map(|merged| note(merged, Standing::Merged, a, None)).transpose()?;
+            None if matches!(ruling.outcome, Outcome::Merged | Outcome::BothRetired) => {
                 self.end(a, &ending(merged))?;
                 self.end(b, &ending(merged))
             }
-            Outcome::APrecedes | Outcome::BPrecedes => note(
-                first,
-                Standing::Precedes,
-                second,
-                None,
-            )
-            .and(note(second, Standing::Yields, first, None)),
-            Outcome::BothStand => note(a, Standing::Coexists, b, ruling.scopes[0].as_ref())
-                .and(note(b, Standing::Coexists, a, ruling.scopes[1].as_ref())),
-            Outcome::NotAConflict => Ok(()),
+            None => Ok(()),
         }
     }
 

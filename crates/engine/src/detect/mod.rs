@@ -11,8 +11,8 @@ use std::sync::{
 };
 
 use atodds_models::{
-    Embed, Embedder, InBackground, Judge, JudgePairs, Memo, Memoised, Model, ModelFiles,
-    NoProgress, Precision, Profile, Progress, SecondOpinion,
+    Embed, Embedder, FileState, InBackground, Judge, JudgePairs, Memo, Memoised, Model, ModelFiles,
+    NoProgress, Precision, Profile, Progress, SecondOpinion, Verify,
 };
 pub use compare::Compared;
 pub use plan::{Plan, Setting};
@@ -24,6 +24,7 @@ atodds_core::named_enum!(Step {
     Embedding = "embedding",
     Judge = "judge",
     SecondOpinion = "second_opinion",
+    Extraction = "extraction",
 });
 
 /// A check that could not run.
@@ -64,6 +65,7 @@ pub struct Detector {
     directive_judge: OnceLock<Loaded<dyn JudgePairs>>,
     second_opinion: Option<SecondOpinion>,
     yields_to_reads: AtomicBool,
+    is_downloading: AtomicBool,
     pub progress: Arc<dyn Progress>,
 }
 
@@ -99,6 +101,7 @@ impl Detector {
             directive_judge: given(judge),
             second_opinion: None,
             yields_to_reads: AtomicBool::default(),
+            is_downloading: AtomicBool::default(),
             progress: Arc::new(NoProgress),
         }
     }
@@ -108,7 +111,60 @@ impl Detector {
         self.yields_to_reads.store(true, Ordering::Relaxed);
     }
 
+    /// Until that ends, every check goes on without the models and says so.
+    pub fn download_in_background(self: &Arc<Self>) {
+        let Some((profile, files)) = self.source.clone().filter(|(_, files)| !files.offline) else {
+            return;
+        };
+        let models = profile.embedder().into_iter().chain(profile.judge());
+        let missing: Vec<_> =
+            models.filter(|model| files.state(model, Verify::Size) != FileState::Ready).collect();
+        self.is_downloading.store(!missing.is_empty(), Ordering::SeqCst);
+        let detector = self.clone();
+        std::thread::spawn(move || {
+            // A failure is met again, and reported, by the first check.
+            let _ =
+                missing.into_iter().try_for_each(|model| files.fetch(model, &*detector.progress));
+            detector.is_downloading.store(false, Ordering::SeqCst);
+        });
+    }
+
+    fn require_downloaded(&self, check: Step) -> Result<(), SkippedCheck> {
+        match self.is_downloading.load(Ordering::SeqCst) {
+            true => Err(SkippedCheck::for_now(check, "the models are still downloading")),
+            false => Ok(()),
+        }
+    }
+
+    /// Names the rules and the judge, without loading it. An audit starts over when this changes.
+    pub(crate) fn checks_id(&self) -> String {
+        let judge =
+            self.source.as_ref().and_then(|(profile, _)| profile.judge()).map(Model::verdicts_id);
+        let rules = concat!(env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"));
+        format!("{rules} {}", judge.unwrap_or_default())
+    }
+
+    pub fn has_endpoint(&self) -> bool {
+        self.second_opinion.is_some()
+    }
+
+    /// The standing claims that the endpoint finds, if there is one. Only the user's own words count.
+    pub(crate) fn extract(&self, sentences: &[String]) -> Result<Vec<String>, SkippedCheck> {
+        let Some(endpoint) = self.second_opinion.as_ref().filter(|_| !sentences.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let mut claims = endpoint
+            .extract(sentences)
+            .map_err(|error| SkippedCheck::for_good(Step::Extraction, error))?;
+        claims.retain(|claim| {
+            atodds_core::records::Draft::new(claim).validate().is_ok()
+                && sentences.iter().any(|it| it.contains(claim.trim()))
+        });
+        Ok(claims)
+    }
+
     pub fn embedder(&self) -> Result<&dyn Embed, SkippedCheck> {
+        self.require_downloaded(Step::Embedding)?;
         let loaded = self.embedder.get_or_init(|| {
             let (profile, files) = self.source.as_ref().ok_or(SWITCHED_OFF)?;
             let embedder =
@@ -119,7 +175,7 @@ impl Detector {
     }
 
     pub(crate) fn has_tried_embedder(&self) -> bool {
-        self.embedder.get().is_some()
+        self.embedder.get().is_some() || self.is_downloading.load(Ordering::SeqCst)
     }
 
     pub fn judge(&self) -> Result<&dyn JudgePairs, SkippedCheck> {
@@ -136,6 +192,7 @@ impl Detector {
         slot: &'a OnceLock<Loaded<dyn JudgePairs>>,
         choose: fn(Profile) -> Option<&'static Model>,
     ) -> Result<&'a dyn JudgePairs, SkippedCheck> {
+        self.require_downloaded(Step::Judge)?;
         let loaded = slot.get_or_init(|| {
             let (profile, files) = self.source.as_ref().ok_or(SWITCHED_OFF)?;
             let model = choose(*profile).ok_or(SWITCHED_OFF)?;
@@ -160,6 +217,7 @@ impl Detector {
         }
         // What fails to load is reported by the checks that it would have made.
         let _ = self.embedder().and_then(|_| self.directive_judge());
+        let is_downloading = self.require_downloaded(Step::Judge).is_err().into();
         Self {
             source: self.source.clone(),
             embedder: wrap(&self.embedder, |it| Arc::new(Memoised(memo.clone(), it))),
@@ -167,6 +225,7 @@ impl Detector {
             directive_judge: wrap(&self.directive_judge, |it| Arc::new(Memoised(memo.clone(), it))),
             second_opinion: self.second_opinion.clone(),
             yields_to_reads: AtomicBool::default(),
+            is_downloading,
             progress: self.progress.clone(),
         }
     }

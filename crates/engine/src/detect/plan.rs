@@ -190,7 +190,9 @@ impl Plan {
         match all.max_by(|a, b| a.verdict.cmp(&b.verdict).then(a.score.total_cmp(&b.score))) {
             None => Comparison::same_words(),
             // One shared sentence does not make long claims duplicates.
-            Some(worst) if is_long && worst.verdict == Verdict::Duplicate => Comparison::COMPATIBLE,
+            Some(worst) if is_long && worst.verdict <= Verdict::Duplicate => {
+                Comparison { score: worst.score, ..Comparison::COMPATIBLE }
+            }
             Some(worst) => worst,
         }
     }

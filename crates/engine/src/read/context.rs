@@ -91,11 +91,15 @@ impl Session<'_> {
                     b: sides.get(&tension.sides.b)?,
                 })
             });
-            let gathered = gather(tx, query.as_ref(), asked.budget, &wanted)?;
-            let all = gathered
-                .claims
-                .iter()
-                .map(|(claim, relevance)| Candidate { claim, relevance: *relevance });
+            let learned = viewer.learned()?;
+            // What rulings have taught may lift a claim from further down.
+            let reach = asked.budget.saturating_mul(if learned.is_empty() { 1 } else { 2 });
+            let gathered = gather(tx, query.as_ref(), reach, &wanted)?;
+            let all = gathered.claims.iter().map(|(claim, relevance)| Candidate {
+                claim,
+                relevance: *relevance,
+                shift: learned.shift(claim),
+            });
             let candidates: Vec<Candidate> = all
                 .filter(|it| {
                     !asked.relevant_only || it.relevance.is_some_and(Relevance::is_relevant)

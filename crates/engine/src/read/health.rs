@@ -1,8 +1,11 @@
 //! Checks that a project's records agree with each other.
 
-use atodds_core::arbiter;
+use atodds_core::{arbiter, replay::State};
 
-use crate::{Result, Session, store::Tx};
+use crate::{
+    Result, Session,
+    store::{EventFilter, Tx},
+};
 
 impl Session<'_> {
     /// What is wrong with the database or the project. Empty when all is well.
@@ -11,7 +14,9 @@ impl Session<'_> {
         let mut faults =
             if self.is_confined() { Vec::new() } else { self.engine.store.damage()? };
         if faults.is_empty() {
-            faults = self.read(|viewer| inconsistencies(viewer.tx))?;
+            faults = self.read(|viewer| {
+                Ok([inconsistencies(viewer.tx)?, departures_from_events(viewer.tx)?].concat())
+            })?;
         }
         Ok(faults)
     }
@@ -53,5 +58,56 @@ pub(crate) fn inconsistencies(tx: &Tx) -> Result<Vec<String>> {
             faults.push(format!("{id} is past the last id given out"));
         }
     }
+    Ok(faults)
+}
+
+/// Replays the events, and compares what they give with the records.
+fn departures_from_events(tx: &Tx) -> Result<Vec<String>> {
+    let events = tx.events(&EventFilter::default())?;
+    let mut state = match State::after(&events) {
+        Ok(_) if events.len() != tx.counters()?.events as usize => {
+            return Ok(vec!["the last events are missing".into()]);
+        }
+        Ok(state) => state,
+        Err(seq) => {
+            return Ok(vec![format!(
+                "event {seq} is missing, or does not follow from those before it"
+            )]);
+        }
+    };
+    let mut faults = Vec::new();
+    for claim in tx.claims(None)? {
+        let replayed = state
+            .claims
+            .remove(&claim.id)
+            .map(|it| (it.status, it.confirmed_by, it.superseded_by, it.ended_by_ruling));
+        if replayed
+            != Some((claim.status, claim.confirmed_by, claim.superseded_by, claim.ended_by_ruling))
+        {
+            faults.push(format!("{} is not as its events leave it", claim.id));
+        }
+    }
+    for tension in tx.tensions(None)? {
+        let replayed = state
+            .tensions
+            .remove(&tension.id)
+            .map(|it| (it.sides, it.status, it.rule, it.ruling.and_then(|it| it.about.detail)));
+        if replayed
+            != Some((
+                tension.sides,
+                tension.status,
+                tension.rule,
+                tension.resolution.map(|it| it.outcome.to_string()),
+            ))
+        {
+            faults.push(format!("{} is not as its events leave it", tension.id));
+        }
+    }
+    let missing = state
+        .claims
+        .keys()
+        .map(ToString::to_string)
+        .chain(state.tensions.keys().map(ToString::to_string));
+    faults.extend(missing.map(|id| format!("{id} is in the events, but has no record")));
     Ok(faults)
 }

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use atodds_core::records::{ClaimId, Event, Tension, TensionId};
+use atodds_core::{
+    learning::Factor,
+    records::{ClaimId, Event, Tension, TensionId},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +22,8 @@ const STORY_EVENTS: usize = 200;
 pub struct Story {
     /// None in the story of a tension.
     pub claim: Option<ClaimView>,
+    /// How rulings on claims like it have moved an unconfirmed claim in contexts.
+    pub ranking: Vec<Factor>,
     pub tensions: Vec<TensionView>,
     /// The other claims that the events name: predecessors, successors and patterns.
     pub related: Vec<ClaimView>,
@@ -104,5 +109,7 @@ fn story(viewer: &Viewer, claim: Option<ClaimView>, tensions: Vec<Tension>) -> R
         .filter(|id| !shown(id))
         .map(|id| viewer.claim_by_id(id))
         .collect::<Result<_>>()?;
-    Ok(Story { claim, tensions: viewer.tensions(tensions)?, related, events })
+    let learned = viewer.learned()?;
+    let ranking = claim.iter().flat_map(|it| learned.factors(&it.record)).collect();
+    Ok(Story { claim, ranking, tensions: viewer.tensions(tensions)?, related, events })
 }

@@ -12,12 +12,15 @@ use serde::{Deserialize, Serialize};
 use super::{page, parse_cursor, words};
 use crate::{
     Result, Session,
-    detect::{SkippedCheck, Step, Subject},
+    detect::{SkippedCheck, Step, Subject, cosine},
     store::{Access, Among, Tx},
     views::ClaimView,
 };
 
-const WORDS_WEIGHT: f64 = 0.35;
+const WORDS_WEIGHT: f64 = 0.25;
+/// How much of the nearest claims' mean is taken from a query. The mean of a few counts for less.
+const SHARED_WEIGHT: f32 = 0.65;
+const FEW_CLAIMS: usize = 10;
 /// With no word in common, a claim must be at least this close in meaning.
 const LEAST_MEANING: f64 = 0.2;
 /// What is not served ranks below what is, at a like match.
@@ -77,13 +80,15 @@ impl Query {
 
     /// The best matches by meaning and by words, `depth` of each, best first.
     pub fn ranked(&self, tx: &Tx, depth: usize) -> Result<Vec<(ClaimId, f64)>> {
-        let mut scores = self.nearest(tx, Among::All, depth)?;
+        let nearest = self.nearest(tx, Among::All, depth)?;
         let word_hits = words::search(tx, self.text(), depth)?;
-        self.measure(tx, word_hits.iter().map(|hit| hit.claim), &mut scores)?;
+        let close =
+            nearest.iter().filter(|(_, cosine)| **cosine >= LEAST_MEANING).map(|(claim, _)| *claim);
+        let mut scores =
+            self.distinctive(tx, &nearest, close.chain(word_hits.iter().map(|hit| hit.claim)))?;
         let best = word_hits.first().map_or(1.0, |hit| hit.score);
         let by_words: HashMap<ClaimId, f64> =
             word_hits.iter().map(|hit| (hit.claim, hit.score / best)).collect();
-        scores.retain(|claim, meaning| *meaning >= LEAST_MEANING || by_words.contains_key(claim));
         let weight = if scores.is_empty() { 1.0 } else { WORDS_WEIGHT };
         for (claim, score) in by_words {
             *scores.entry(claim).or_default() += weight * score;
@@ -92,6 +97,34 @@ impl Query {
         let mut ranked: Vec<(ClaimId, f64)> = scores.into_iter().collect();
         ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
         Ok(ranked)
+    }
+
+    /// The cosines of `claims` with what sets the query apart. What its nearest claims all share,
+    /// such as the name of the person whom they are about, cannot tell them from each other.
+    fn distinctive(
+        &self,
+        tx: &Tx,
+        nearest: &Meanings,
+        claims: impl Iterator<Item = ClaimId>,
+    ) -> Result<Meanings> {
+        let Some(model) = &self.model else { return Ok(Meanings::new()) };
+        let mut crowd: Vec<ClaimId> = nearest.keys().copied().collect();
+        crowd.sort_unstable_by(|a, b| nearest[b].total_cmp(&nearest[a]).then(a.cmp(b)));
+        crowd.truncate(USUAL_DEPTH);
+        let claims: Vec<ClaimId> = claims.collect();
+        let vectors = tx.vectors_of(model, &[&crowd[..], &claims].concat())?;
+        self.best(|_, query| {
+            let mut apart = query.to_vec();
+            let share = SHARED_WEIGHT / (crowd.len() + FEW_CLAIMS) as f32;
+            for vector in crowd.iter().filter_map(|claim| vectors.get(claim)?.first()) {
+                apart.iter_mut().zip(vector).for_each(|(value, shared)| *value -= share * shared);
+            }
+            let length = cosine(&apart, &apart).sqrt().max(f32::EPSILON);
+            let passages = claims.iter().filter_map(|claim| vectors.get_key_value(claim));
+            Ok(passages
+                .flat_map(|(claim, all)| all.iter().map(|it| (*claim, cosine(&apart, it) / length)))
+                .collect())
+        })
     }
 
     /// Adds the cosines of those claims that `known` lacks.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use atodds_core::records::{ClaimStatus, Impact, TensionStatus};
+use atodds_core::records::{ClaimStatus, Impact, TensionStatus, Timestamp, days_before};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +38,35 @@ pub(super) fn tensions_by_status(tx: &Tx) -> Result<Tallies> {
     tally(TensionStatus::NAMES, |name| tx.count_tensions(TensionFilter::of(name.parse()?)))
 }
 
+/// Seven days' worth of tensions.
+pub struct Week {
+    pub start: Timestamp,
+    pub opened: usize,
+    pub settled: usize,
+}
+
 impl Session<'_> {
+    /// Oldest first. The last ends now.
+    pub fn weeks(&self, count: u32) -> Result<Vec<Week>> {
+        self.read(|viewer| {
+            let starts = (1..=count).rev().map(|back| days_before(viewer.now, 7 * back));
+            let mut weeks: Vec<Week> =
+                starts.map(|start| Week { start, opened: 0, settled: 0 }).collect();
+            for (detected, settled) in
+                viewer.tx.tension_times(days_before(viewer.now, 7 * count))?
+            {
+                for (time, is_ruling) in [(Some(detected), false), (settled, true)] {
+                    if let Some(week) =
+                        weeks.iter_mut().rfind(|week| Some(week.start.as_millisecond()) <= time)
+                    {
+                        *if is_ruling { &mut week.settled } else { &mut week.opened } += 1;
+                    }
+                }
+            }
+            Ok(weeks)
+        })
+    }
+
     pub fn stats(&self) -> Result<Stats> {
         self.read(|viewer| {
             let (tx, open) = (viewer.tx, TensionFilter::of(TensionStatus::Open));

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Result, Session,
     store::TensionFilter,
-    views::{ClaimView, Notice, SuspectView, TensionView, Viewer},
+    views::{AuditSummary, ClaimView, Notice, SuspectView, TensionView, Viewer},
 };
 
 const RECENT_DAYS: u32 = 7;
@@ -24,6 +24,7 @@ pub struct Status {
     pub project: String,
     pub caller: By,
     pub counts: Counts,
+    pub last_audit: Option<AuditSummary>,
     pub inbox: Vec<Notice>,
     pub disputed: Vec<TensionView>,
     pub stale: Vec<ClaimView>,
@@ -104,6 +105,7 @@ impl Session<'_> {
                     over_limit: tx.count_tensions(over_limit)?,
                     unchecked: tx.count_unchecked()?,
                 },
+                last_audit: viewer.last_audit()?,
                 inbox: inbox.notices,
                 disputed: urgent(open)?,
                 stale,

@@ -112,6 +112,11 @@ impl Session<'_> {
         })
     }
 
+    /// The ids of the open tensions, most severe first.
+    pub fn queue(&self) -> Result<Vec<TensionId>> {
+        self.read(|viewer| viewer.tx.open_tension_ids())
+    }
+
     /// Settled tensions, the latest ruling first.
     pub fn rulings(
         &self,

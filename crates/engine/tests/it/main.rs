@@ -1,10 +1,13 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
 mod arbiter;
+mod audit;
 mod context;
 mod detection;
 mod import;
 mod invariants;
+mod learning;
+mod past;
 mod privacy;
 mod reference_model;
 mod reports;

@@ -56,7 +56,7 @@ fn deleting_a_project_erases_all_of_it_and_nothing_else() {
     world.settles(T1, Outcome::AWins);
     let (kept, ada) = (world.export(), world.in_project("ada", Some("user-mira")));
     let owner = ada.owner("").unwrap();
-    let tokens = owner.user_tokens(60).unwrap();
+    let tokens = owner.user_tokens(60, true).unwrap();
     owner.add_webhook("http://127.0.0.1/zebra", WebhookFormat::Json).unwrap();
     let session = |token: &str| world.engine.session(&Credential::Token(token), None);
     let agent = session(&tokens.agent.token).unwrap();
@@ -73,6 +73,7 @@ fn deleting_a_project_erases_all_of_it_and_nothing_else() {
     assert!(world.stores("zebra") && world.stores("user-mira"));
 
     owner.delete_project().unwrap();
+    refused(owner.user_tokens(60, false), Code::NotFound, "no such project");
     refused(agent.remember(&said), Code::Unauthenticated, "revoked");
     refused(session(&tokens.person.token), Code::Unauthenticated, "unknown");
     assert!(!world.stores("zebra") && !world.stores("user-mira"));

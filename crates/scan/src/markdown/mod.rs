@@ -102,8 +102,8 @@ impl Reader<'_> {
         self.headings.retain(|(above, _)| *above < level);
         let (title, mark) = wording::without_mark(words.text.trim());
         let opening = title.split_whitespace().next().unwrap_or_default().to_lowercase();
-        let is_rule =
-            ["never", "always", "don't", "do"].contains(&&*opening) && wording::binds(title);
+        let is_rule = ["never", "always", "don't", "do"].contains(&&*opening)
+            && atodds_core::impact::binds(title);
         if is_rule && !forbids(title) && title.split_whitespace().count() > 2 {
             self.add(title, words.source(), self.line(words.source().start), true);
         }

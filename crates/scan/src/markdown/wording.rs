@@ -1,5 +1,6 @@
 //! What a sentence's own words say about its part in a document.
 
+use atodds_core::impact::BINDING;
 use std::{collections::HashSet, sync::LazyLock};
 
 use atodds_core::{rules::forbids, text::words};
@@ -24,18 +25,6 @@ const VERBS: &str = "abort accept acknowledge act add address adhere adjust aim 
     spawn specify split squash stage start state stay stick stop store submit suggest summarize \
     surface switch tag take talk tell test throw track treat trust try turn update use validate \
     verify wait warn work wrap write";
-const BINDING: [&str; 10] = [
-    "never",
-    "always",
-    "must",
-    "mandatory",
-    "required",
-    "forbidden",
-    "prohibited",
-    "banned",
-    "don't",
-    "shall",
-];
 const GUIDING: [&str; 14] = [
     "should",
     "shouldn't",
@@ -102,12 +91,6 @@ pub fn is_rule(text: &str) -> bool {
     has_any(&words, &BINDING)
         || has_any(&words, &GUIDING)
         || (0..words.len()).any(|at| opens_clause(at) && is_order(at))
-}
-
-/// Whether it leaves no room for judgement.
-pub fn binds(text: &str) -> bool {
-    let words = plain_words(text);
-    has_any(&words, &BINDING) || words.windows(2).any(|two| two == ["do", "not"])
 }
 
 pub fn restricts(text: &str) -> bool {

@@ -51,6 +51,9 @@ fn every_command_prints_the_same_as_it_does_locally() {
         "actor|list",
         "project|list",
         "webhook|list",
+        "audit",
+        "context|--as-of|2001-01-01",
+        "export|--examples|jsonl",
         "export",
     ];
     for format in [None, Some("--json")] {

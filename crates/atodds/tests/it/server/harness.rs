@@ -129,9 +129,9 @@ impl Server {
         self.ok(owner, "POST /v1/actors", actor)["token"].as_str().unwrap().into()
     }
 
-    pub fn terminate(&self) {
+    pub fn signal(&self, signal: rustix::process::Signal) {
         let pid = rustix::process::Pid::from_child(&self.process);
-        rustix::process::kill_process(pid, rustix::process::Signal::TERM).unwrap();
+        rustix::process::kill_process(pid, signal).unwrap();
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {

@@ -6,4 +6,5 @@ pub mod harness;
 mod on_postgres;
 mod operating;
 mod routes;
+mod web;
 mod webhooks;

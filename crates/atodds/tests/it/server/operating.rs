@@ -33,7 +33,7 @@ fn a_full_queue_gets_429_while_reads_go_on_and_a_signal_lets_the_write_finish() 
             ""
         );
 
-        server.terminate();
+        server.signal(rustix::process::Signal::TERM);
         eventually(|| std::fs::read_to_string(&server.log).unwrap().contains("stopping"));
         drop(lock);
         assert_eq!(waiting.join().unwrap()["outcome"], "stored");

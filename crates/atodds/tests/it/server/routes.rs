@@ -58,6 +58,14 @@ fn table() -> Vec<(&'static str, Least, Value)> {
         ("POST /v1/claims", Agent, claim.clone()),
         ("POST /v1/checkpoints", Agent, json!({ "items": [claim] })),
         ("POST /v1/imports", Agent, json!({ "rows": [{ "place": "a:1", "claim": claim }] })),
+        ("GET /v1/audit", Reader, none()),
+        ("POST /v1/audit", Agent, none()),
+        ("POST /v1/turns", Agent, json!({ "userMessage": "We never use npm" })),
+        (
+            "POST /v1/suspects/review",
+            Agent,
+            json!({ "claimA": "c-1", "claimB": "c-4", "conflict": false }),
+        ),
         ("POST /v1/rechecks", Agent, none()),
         ("POST /v1/claims/{id}/retire", Agent, reason.clone()),
         ("POST /v1/tensions", Agent, json!({ "claimA": { "id": "c-1" }, "claimB": "Tea is free" })),
@@ -131,8 +139,8 @@ fn each_route_lets_in_whom_it_should_and_nothing_crosses_projects() {
             (Person, actor("ben", "human", "member", None)),
             (Owner, owner.to_owned()),
         ];
-        let (human_reader, stranger) =
-            (actor("hal", "human", "reader", None), actor("sam", "human", "owner", Some("blue")));
+        let human_reader = actor("hal", "human", "reader", None);
+        actor("sam", "human", "owner", Some("blue"));
         let revoked = server.ok(owner, "POST /v1/tokens", Value::Null);
         server.ok(
             owner,
@@ -170,6 +178,14 @@ fn each_route_lets_in_whom_it_should_and_nothing_crosses_projects() {
                         json!({ "text": format!("The paint is {RED}") }),
                     );
                 }
+                if route.contains("review") {
+                    in_red(owner, "POST /v1/claims", json!({ "text": "Tea is free" }));
+                    in_red(
+                        &callers[1].1,
+                        "POST /v1/tensions",
+                        json!({ "claimA": FRIDAYS, "claimB": "Tea is free" }),
+                    );
+                }
                 if route.contains("reopen") {
                     in_red(
                         owner,
@@ -194,6 +210,15 @@ fn each_route_lets_in_whom_it_should_and_nothing_crosses_projects() {
                     .replace("{name}", "unusedDays")
             };
 
+            server.ok(owner, "DELETE /v1/projects/blue", Value::Null);
+            let stranger = server.ok(
+                owner,
+                "POST /v1/tokens",
+                json!({ "actor": "sam", "project": "blue" }),
+            )["token"]
+                .as_str()
+                .unwrap()
+                .to_owned();
             let filled = fresh();
             let before = in_red(owner, "GET /v1/export", Value::Null).text;
             let mut refusals =
@@ -267,4 +292,8 @@ fn an_agent_cannot_become_a_person_by_what_it_sends() {
     ] {
         assert_eq!(server.call(&bot, route, body).status, status, "{route}");
     }
+    assert_eq!(
+        ["", &store.owner].map(|token| server.call(token, "POST /mcp", json!({})).status),
+        [401, 403]
+    );
 }

@@ -61,9 +61,8 @@ impl Tx<'_> {
         )
     }
 
-    /// False if it was gone already.
-    pub fn delete_token(&self, id: &str) -> Result<bool> {
-        self.finds("DELETE FROM tokens WHERE id = ?2 RETURNING 1", params![id])
+    pub fn delete_token(&self, id: &str) -> Result<()> {
+        self.run("DELETE FROM tokens WHERE id = ?2", params![id])
     }
 
     pub fn delete_tokens_expired_by(&self, time: Timestamp) -> Result<()> {

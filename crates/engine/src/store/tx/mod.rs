@@ -5,6 +5,7 @@ macro_rules! params {
     ($($value:expr),* $(,)?) => { &[$($crate::store::link::Param::from($value)),*] };
 }
 
+mod captures;
 mod claims;
 mod directory;
 mod events;

@@ -7,12 +7,13 @@ use super::{Tx, to_json};
 use crate::{Error, Result};
 
 /// Every table with a `project` column, those that refer to others first.
-const TABLES: [&str; 17] = [
+const TABLES: [&str; 18] = [
     "outbox",
     "webhooks",
     "inbox",
     "events",
     "suspects",
+    "duplicates",
     "tensions",
     "vectors",
     "vector_indexes",

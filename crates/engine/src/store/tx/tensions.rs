@@ -1,4 +1,4 @@
-//! Tensions and suspects.
+//! Pairs of claims: tensions, suspects and duplicates.
 
 use atodds_core::records::{
     Claim, ClaimId, Impact, Pair, Rule, Suspect, Tension, TensionId, TensionStatus, Timestamp,
@@ -105,6 +105,12 @@ impl Tx<'_> {
         self.tensions_in_order(filter, "urgency, id", limit)
     }
 
+    pub fn open_tension_ids(&self) -> Result<Vec<TensionId>> {
+        let sql =
+            "SELECT id FROM tensions WHERE project = ?1 AND status = 'open' ORDER BY urgency, id";
+        self.all(sql, &[], |row| row.id(0).map(TensionId))
+    }
+
     pub fn newest_tensions(&self, filter: TensionFilter, limit: usize) -> Result<Vec<Tension>> {
         self.tensions_in_order(filter, "id DESC", limit)
     }
@@ -172,13 +178,26 @@ impl Tx<'_> {
 
     /// Replaces the pair's record, if it has one.
     pub fn save_suspect(&self, suspect: &Suspect) -> Result<()> {
-        // Pairs that an agent has found compatible go to the end.
-        let doubt = (1.0 - suspect.evidence.score + f64::from(suspect.cleared_by.is_some())) * 1e6;
+        // An agent's verdict moves a pair to the start of the list, or to its end.
+        let moved = suspect.review.as_ref().map_or(0.0, |it| if it.conflict { -1.0 } else { 1.0 });
+        let doubt = (1.0 - suspect.evidence.score + moved) * 1e6;
         self.run(
             "INSERT INTO suspects VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT (project, claim_a, claim_b) DO UPDATE SET doubt = ?4, record = ?5",
             params![suspect.sides.a, suspect.sides.b, doubt as i64, &to_json(suspect)?],
         )
+    }
+
+    pub fn add_duplicate(&self, pair: Pair) -> Result<()> {
+        self.run(
+            "INSERT INTO duplicates VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING",
+            params![pair.a, pair.b],
+        )
+    }
+
+    pub fn duplicates(&self) -> Result<Vec<Pair>> {
+        let sql = "SELECT claim_a, claim_b FROM duplicates WHERE project = ?1";
+        self.all(sql, &[], |row| Ok(Pair::new(ClaimId(row.id(0)?), ClaimId(row.id(1)?))))
     }
 
     pub fn delete_suspect(&self, sides: Pair) -> Result<()> {

@@ -66,11 +66,31 @@ impl Tx<'_> {
 
     /// One vector for each passage.
     pub fn vectors(&self, model: &str, claim: ClaimId) -> Result<Vec<Vec<f32>>> {
+        Ok(self.vectors_of(model, &[claim])?.remove(&claim).unwrap_or_default())
+    }
+
+    pub fn vectors_of(
+        &self,
+        model: &str,
+        claims: &[ClaimId],
+    ) -> Result<HashMap<ClaimId, Vec<Vec<f32>>>> {
         let sql = format!(
-            "SELECT {} FROM vectors WHERE project = ?1 AND claim = ?3 AND model = ?2 ORDER BY passage",
+            "SELECT claim, {} FROM vectors WHERE project = ?1 AND claim = ANY(?3) AND model = ?2 ORDER BY claim, passage",
             self.link.vector_column()
         );
-        self.all(&sql, params![model, claim], |row| row.vector(0))
+        let mut found: HashMap<ClaimId, Vec<Vec<f32>>> = HashMap::new();
+        for (claim, vector) in
+            self.all(&sql, params![model, claims], |row| Ok((ClaimId(row.id(0)?), row.vector(1)?)))?
+        {
+            found.entry(claim).or_default().push(vector);
+        }
+        Ok(found)
+    }
+
+    /// The model that the most claims have vectors from.
+    pub fn fullest_model(&self) -> Result<Option<String>> {
+        let sql = "SELECT model FROM vector_indexes WHERE project = ?1 ORDER BY complete_through DESC, model LIMIT 1";
+        Ok(self.all(sql, &[], |row| row.text(0))?.pop())
     }
 
     pub fn add_vectors(&self, model: &str, claim: ClaimId, passages: &[Vec<f32>]) -> Result<()> {

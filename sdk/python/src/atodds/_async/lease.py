@@ -54,27 +54,18 @@ class AsyncLease:
             return self._grant.tokens
 
     async def _renew(self) -> Grant:
-        if self._grant is not None and time() < self._grant.expiry:
-            await self._require_accepted(self._grant)
-            self._require_live()
+        """Only the first grant makes the project, so a deleted user does not come back."""
         asked_at = time()
-        projects = AsyncProjects(self._owner)
-        tokens = await projects.create_user_tokens(self.project, expires_in=self._expires_in)
-        return Grant(tokens, asked_at + self._expires_in)
-
-    async def _require_accepted(self, grant: Grant) -> None:
-        """Another process may have deleted the user since the last call."""
-        transport = replace(
-            self._owner,
-            config=replace(self._owner.config, project=self.project),
-            credential=AsyncFixedToken(grant.tokens["person"]["token"]),
-        )
         try:
-            await AsyncOperations(transport).me()
+            tokens = await AsyncProjects(self._owner).create_user_tokens(
+                self.project, expires_in=self._expires_in, create=self._grant is None
+            )
         except AtoddsError as error:
-            expired_on_the_way = error.status == 401 and time() >= grant.expiry
-            if not expired_on_the_way:
-                raise
+            if error.status == 404:
+                self.end()
+                self._require_live()
+            raise
+        return Grant(tokens, asked_at + self._expires_in)
 
     def _require_live(self) -> None:
         if self._has_ended:

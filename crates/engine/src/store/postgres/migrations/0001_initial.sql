@@ -146,6 +146,14 @@ CREATE TABLE suspects (
 CREATE INDEX suspects_by_claim_b ON suspects (project, claim_b);
 CREATE INDEX suspects_by_doubt ON suspects (project, doubt, claim_a, claim_b);
 
+-- Pairs that say the same, and were not merged.
+CREATE TABLE duplicates (
+    project TEXT COLLATE "C" NOT NULL,
+    claim_a BIGINT NOT NULL,
+    claim_b BIGINT NOT NULL,
+    PRIMARY KEY (project, claim_a, claim_b)
+);
+
 CREATE TABLE events (
     project TEXT COLLATE "C" NOT NULL,
     seq BIGINT NOT NULL,

@@ -147,6 +147,14 @@ CREATE TABLE suspects (
 CREATE INDEX suspects_by_claim_b ON suspects (project, claim_b);
 CREATE INDEX suspects_by_doubt ON suspects (project, doubt, claim_a, claim_b);
 
+-- Pairs that say the same, and were not merged.
+CREATE TABLE duplicates (
+    project TEXT NOT NULL,
+    claim_a INTEGER NOT NULL,
+    claim_b INTEGER NOT NULL,
+    PRIMARY KEY (project, claim_a, claim_b)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE events (
     project TEXT NOT NULL,
     seq INTEGER NOT NULL,

@@ -1,0 +1,67 @@
+//! Work that no prompt should wait for, in a process of its own that outlives the one that starts it.
+
+use std::{
+    env,
+    fs::File,
+    process::{Command, Stdio},
+};
+
+use atodds_engine::{Error, Result};
+
+use crate::{
+    api::GetAudit,
+    app::{App, IfMissing},
+    args::Global,
+    backend::Backend,
+    commands::audit,
+    hook::spool,
+};
+
+/// If it cannot be started, the work waits for the next try.
+pub fn start(app: &App, flags: &Global) {
+    if !app.has_backend() && spool::waiting(&app.config) == 0 {
+        return;
+    }
+    let Ok(mut command) = env::current_exe().map(Command::new) else { return };
+    command.arg("background").args(flags.offline.then_some("--offline"));
+    // Through the environment, since a database's URL may hold a password.
+    command.envs(flags.db.iter().map(|db| ("ATODDS_DB", db)));
+    command.envs(flags.project.iter().map(|project| ("ATODDS_PROJECT", project)));
+    command.envs(flags.models.iter().map(|models| ("ATODDS_MODELS", models.as_str())));
+    // A host waits for a hook's pipes to close, and may kill its process group.
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let _ = command.spawn();
+}
+
+/// A server keeps its own schedule.
+pub fn start_if_audit_is_due(app: &App, flags: &Global) {
+    if app.config.server.is_none()
+        && app.reach(IfMissing::Fail, |it| it.call(GetAudit {})).is_ok_and(|audit| audit.due)
+    {
+        start(app, flags);
+    }
+}
+
+pub fn run(app: &App) -> Result<()> {
+    // Whoever holds the lock looks again after letting go, so a message that came meanwhile is not left.
+    while spool::waiting(&app.config) > 0 {
+        let lock = File::create(spool::folder(&app.config).join("lock")).map_err(Error::storage)?;
+        if lock.try_lock().is_err() {
+            break;
+        }
+        spool::send_all(app)?;
+    }
+    if app.config.server.is_some() {
+        return Ok(());
+    }
+    app.reach(IfMissing::Fail, |backend| match backend {
+        Backend::Local(session) if session.take_due_audit()? => {
+            #[cfg(unix)]
+            let _ = rustix::process::nice(10);
+            audit::audit(app, backend, false).map(drop)
+        }
+        _ => Ok(()),
+    })
+}

@@ -1,0 +1,181 @@
+//! `setup`.
+
+use std::{env, fs, path::Path};
+
+use atodds_core::text::one_line;
+use atodds_engine::{Error, Location};
+use atodds_models::Profile;
+use serde_json::json;
+
+use super::{import, models};
+use crate::{
+    api::{ChangeSetting, GetCaller, GetSettings},
+    app::{App, IfMissing},
+    args::Setup,
+    files::{self, Readers},
+    hosts::CodingAgent,
+    input,
+    output::{self, Result},
+    render::style::{ALARM, GOOD, STRONG, faint, paint},
+    setup::{self, FileChange},
+};
+
+const DIALOG: &str = "Let your answers in the agent's dialog count as your rulings?";
+
+/// The plain name if it is on the path, since these files are often committed.
+fn program() -> Result<String> {
+    let name = format!("atodds{}", env::consts::EXE_SUFFIX);
+    if env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(&name).is_file())
+    {
+        return Ok("atodds".into());
+    }
+    Ok(env::current_exe().map_err(Error::storage)?.to_string_lossy().into_owned())
+}
+
+fn difference(change: &FileChange) -> String {
+    let [before, after] =
+        [&change.before, &change.after].map(|it| it.as_deref().unwrap_or_default());
+    // With no lines around the change, which in these files may hold keys.
+    similar::TextDiff::from_lines(before, after).unified_diff().context_radius(0).to_string()
+}
+
+fn shown(change: &FileChange) -> String {
+    let line = |line: &str| match line.chars().next() {
+        Some('+') => paint(GOOD, one_line(line)) + "\n",
+        Some('-') => paint(ALARM, one_line(line)) + "\n",
+        _ => faint(one_line(line)) + "\n",
+    };
+    format!(
+        "{}\n{}\n",
+        paint(STRONG, change.path),
+        difference(change).lines().map(line).collect::<String>()
+    )
+}
+
+fn write(root: &Path, change: &FileChange) -> Result<()> {
+    let path = root.join(change.path);
+    match &change.after {
+        Some(text) => files::replace(&path, text.as_bytes(), Readers::AsBefore)?,
+        None => {
+            fs::remove_file(&path).map_err(|error| Error::storage(error).at(change.path))?;
+            // Only folders that are now empty.
+            let _ = path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != root)
+                .try_for_each(fs::remove_dir);
+        }
+    }
+    Ok(())
+}
+
+fn agrees(question: &str) -> Result<bool> {
+    Ok(input::ask(&format!("{question} [y/N] "))?
+        .is_some_and(|answer| ["y", "yes"].contains(&answer.to_lowercase().as_str())))
+}
+
+fn next_step(host: CodingAgent) -> &'static str {
+    match host {
+        CodingAgent::ClaudeCode => {
+            "Start Claude Code here, and approve the atodds server when it asks."
+        }
+        CodingAgent::Codex => {
+            "Start Codex here, trust the project, and trust the two hooks in /hooks."
+        }
+        CodingAgent::Gemini => "Start Gemini CLI in this folder.",
+        CodingAgent::Cursor | CodingAgent::VsCode => {
+            "Open this folder as a trusted workspace, and enable the atodds server."
+        }
+    }
+}
+
+pub fn run(app: &App, args: &Setup) -> Result<()> {
+    let (root, host, program) = (&app.config.root, args.host, program()?);
+    let changes = setup::plan(root, host, &program, args.remove)?;
+    let asks = input::is_interactive() && !args.yes && !app.out.json;
+    if !app.out.json {
+        output::print(&changes.iter().map(shown).collect::<String>())?;
+    }
+    let applies = !args.dry_run && (changes.is_empty() || !asks || agrees("Make these changes?")?);
+    let mut dialog = None;
+    if applies {
+        dialog = if args.remove { None } else { choose_dialog(app, args, asks)? };
+        changes.iter().try_for_each(|change| write(root, change))?;
+    }
+    if applies && !args.remove {
+        if program != "atodds" {
+            output::note(
+                "atodds is not on your PATH, so the files name it by a path that only this machine has",
+            );
+        }
+        if app.config.profile != Profile::None {
+            let _ = models::fetch(app).inspect_err(|error| {
+                output::note(&format!("{}; `atodds models pull` tries again", error.message))
+            });
+        }
+        offer_import(app, args, asks)?;
+    }
+    let listed: Vec<_> =
+        changes.iter().map(|it| json!({ "path": it.path, "diff": difference(it) })).collect();
+    app.out.show(
+        &json!({ "host": host, "applied": applies, "changes": listed, "dialogRulings": dialog }),
+        || match () {
+            () if !applies => "Nothing was changed.".into(),
+            () if args.remove => {
+                format!("atodds is out of the files of {host}. The store is untouched.")
+            }
+            () if changes.is_empty() => format!("{host} is set up already."),
+            () => format!("{host} is set up. {}", next_step(host)),
+        },
+    )
+}
+
+/// Also makes the local store, or shows that the server answers. Returns whether dialogs rule.
+fn choose_dialog(app: &App, args: &Setup, asks: bool) -> Result<Option<bool>> {
+    if app.config.server.is_some() || !matches!(app.config.store, Location::File(_)) {
+        if args.dialog {
+            return Err(Error::invalid("only a local store takes rulings from a dialog")
+                .hint("on a server, the dialog is a link")
+                .into());
+        }
+        let _ = app
+            .reach(IfMissing::Fail, |it| it.call(GetCaller {}))
+            .inspect_err(|error| output::note(&error.message));
+        return Ok(None);
+    }
+    app.with_backend(IfMissing::Create, |backend| {
+        let is_on = backend.call(GetSettings {})?.dialog_rulings;
+        let turn_on = args.dialog || (!is_on && asks && backend.is_person()? && agrees(DIALOG)?);
+        if turn_on && !is_on {
+            backend.call(ChangeSetting { name: "dialogRulings".into(), value: true.into() })?;
+        }
+        Ok(Some(is_on || turn_on))
+    })
+}
+
+fn offer_import(app: &App, args: &Setup, asks: bool) -> Result<()> {
+    let root = [app.config.root.clone()];
+    let paths: Vec<String> =
+        import::read_instructions(app, &root)?.0.into_iter().map(|it| one_line(&it.path)).collect();
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let named = format!(
+        "{}{}",
+        paths[..paths.len().min(5)].join(", "),
+        if paths.len() > 5 { " and more" } else { "" }
+    );
+    if args.import
+        || (asks
+            && agrees(&format!(
+                "Import {named}, so that new statements are checked against them?"
+            ))?)
+    {
+        let done = import::import(app, &root, None, false)?;
+        output::aside(&(crate::render::receipt::imported(&done, false) + "\n"));
+    } else if !asks {
+        output::note(&format!("`atodds import .` would check new statements against {named}"));
+    }
+    Ok(())
+}

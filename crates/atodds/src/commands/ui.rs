@@ -1,0 +1,70 @@
+//! `ui`.
+
+use std::process::{Command, Stdio};
+
+use atodds_core::records::ActorKind;
+use serde_json::json;
+
+use super::serve::listen;
+use crate::{
+    api::GetCaller,
+    app::{App, IfMissing},
+    args::Ui,
+    input,
+    output::{self, Result},
+    server::{self, DEFAULT_QUEUE, Options},
+    web,
+};
+
+/// The link is printed too, so a machine with no browser loses nothing.
+fn show(app: &App, args: &Ui, link: &str, advice: &str) -> Result<()> {
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    if !args.no_open && input::is_interactive() && app.config.agent_marker.is_none() {
+        let _ = Command::new(opener)
+            .arg(link)
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
+    }
+    app.out.show(&json!({ "url": link }), || format!("{link}\n{advice}"))
+}
+
+pub fn run(app: &App, args: &Ui) -> Result<()> {
+    if let Some(server) = &app.config.server {
+        let project = app.reach(IfMissing::Fail, |backend| backend.call(GetCaller {}))?.project;
+        return show(
+            app,
+            args,
+            &format!("{}{}", server.url, web::project_path(&project)),
+            "Sign in with your token.",
+        );
+    }
+    let (engine, (listener, address)) = (app.open(IfMissing::Create)?, listen(&args.listen)?);
+    let session = engine.session(&app.config.credential(), app.config.project.as_deref())?;
+    let page = web::project_path(session.project());
+    let (path, advice) = match session.actor().kind {
+        ActorKind::Human => (
+            web::sign_in_path(&page, Some(&session.sign_in_link()?.token)),
+            "The link signs you in once, within five minutes.",
+        ),
+        ActorKind::Agent => {
+            (page, "The caller is an agent, so the page asks for a person's token.")
+        }
+    };
+    app.detector.yield_to_reads();
+    app.detector.download_in_background();
+    let options = Options { rate_limit: 0, queue: DEFAULT_QUEUE.into(), public_url: None };
+    Ok(server::run(engine, listener, &options, || {
+        let _: output::Result<()> = show(
+            app,
+            args,
+            &format!("http://{address}{path}"),
+            &format!("{advice} Ctrl+C stops it."),
+        );
+    })?)
+}

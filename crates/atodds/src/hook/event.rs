@@ -1,0 +1,105 @@
+//! The hosts' hook protocols.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use atodds_engine::{Error, Result, import::decode};
+use serde_json::{Value, json};
+
+use crate::{hosts::CodingAgent, input};
+
+#[derive(PartialEq)]
+pub enum Moment {
+    /// Also after a compaction.
+    SessionStart,
+    Prompt(String),
+}
+
+pub struct Event {
+    pub host: CodingAgent,
+    /// Whose settings ran the hook. Cursor runs Claude Code's too.
+    configured_for: Option<CodingAgent>,
+    name: String,
+    pub moment: Moment,
+    pub folder: Option<PathBuf>,
+    session: Option<String>,
+}
+
+impl Event {
+    /// None for an event that atodds has nothing to add to.
+    pub fn read(configured_for: Option<CodingAgent>) -> Result<Option<Self>> {
+        if input::is_interactive() {
+            return Err(Error::invalid(
+                "it reads a coding agent's event from standard input; see `atodds setup`",
+            ));
+        }
+        let fields: Value = serde_json::from_str(&decode(&input::read_stdin()?)?)
+            .map_err(|error| Error::invalid(format!("standard input is not JSON: {error}")))?;
+        let text = |names: &[&str]| {
+            names.iter().find_map(|name| fields.pointer(name)?.as_str()).map(str::to_owned)
+        };
+        let name = text(&["/hook_event_name", "/hookEventName"])
+            .ok_or_else(|| Error::invalid("the event has no `hook_event_name`"))?;
+        let moment = match name.as_str() {
+            "SessionStart" | "sessionStart" => Moment::SessionStart,
+            "UserPromptSubmit" | "BeforeAgent" | "beforeSubmitPrompt" => {
+                Moment::Prompt(text(&["/prompt"]).unwrap_or_default())
+            }
+            _ => return Ok(None),
+        };
+        let host = match configured_for {
+            _ if fields.get("cursor_version").is_some() => CodingAgent::Cursor,
+            Some(host) => host,
+            None => CodingAgent::ClaudeCode,
+        };
+        let folder = text(&["/cwd", "/workspace_roots/0"]).map(PathBuf::from);
+        Ok(Some(Self {
+            host,
+            configured_for,
+            name,
+            moment,
+            folder,
+            session: text(&["/session_id", "/conversation_id"]),
+        }))
+    }
+
+    pub fn prompt(&self) -> Option<&str> {
+        match &self.moment {
+            Moment::Prompt(prompt) => Some(prompt),
+            Moment::SessionStart => None,
+        }
+    }
+
+    pub fn source(&self) -> String {
+        let id = self
+            .session
+            .iter()
+            .flat_map(|id| id.chars())
+            .filter(|c| c.is_ascii_alphanumeric() || *c == '-');
+        format!("{} conversation {}", self.host, id.take(36).collect::<String>())
+            .trim_end()
+            .to_owned()
+    }
+
+    pub fn is_a_second_copy(&self, root: &Path) -> bool {
+        self.configured_for.is_some_and(|host| host != self.host)
+            && fs::read_to_string(root.join(".cursor/hooks.json"))
+                .is_ok_and(|hooks| hooks.contains("hook --host cursor"))
+    }
+
+    /// No other keys, since some hosts refuse those that they do not know.
+    pub fn reply(&self, context: &str) -> Option<Value> {
+        match (self.host, &self.moment) {
+            (CodingAgent::Cursor, Moment::Prompt(_)) => {
+                Some(json!({ "continue": true, "additional_context": context }))
+            }
+            _ if context.is_empty() => None,
+            (CodingAgent::Cursor, _) => Some(json!({ "additional_context": context })),
+            _ => Some(
+                json!({ "hookSpecificOutput": { "hookEventName": self.name, "additionalContext": context } }),
+            ),
+        }
+    }
+}

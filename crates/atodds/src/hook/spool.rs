@@ -1,0 +1,75 @@
+//! Messages that wait on this machine to be checked, so that neither a slow judge nor a store
+//! that is down delays a prompt or loses what was said.
+
+use std::{fs, path::PathBuf};
+
+use atodds_core::{capture, records::Timestamp};
+use atodds_engine::{Code, Error, Result};
+
+use crate::{
+    api::CaptureTurn,
+    app::{App, IfMissing},
+    config::Config,
+    files::{self, Readers},
+    hosts::state_folder,
+};
+
+const MOST_WAITING: usize = 1_000;
+
+/// One for each store and project, so that a message goes only where it was meant to.
+pub fn folder(config: &Config) -> PathBuf {
+    state_folder(&format!("{} {:?}", config.place(), config.project))
+}
+
+/// Oldest first.
+fn files(config: &Config) -> Vec<PathBuf> {
+    let entries =
+        fs::read_dir(folder(config)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> =
+        entries.filter(|path| path.extension().is_some_and(|it| it == "json")).collect();
+    files.sort();
+    files
+}
+
+pub fn waiting(config: &Config) -> usize {
+    files(config).len()
+}
+
+/// Only the user's own sentences are kept, and only the user can read them.
+pub fn add(config: &Config, message: &str, source: String) -> Result<()> {
+    if waiting(config) >= MOST_WAITING {
+        return Err(Error::new(Code::Busy, format!("{MOST_WAITING} messages are waiting already")));
+    }
+    let user_message = capture::own_sentences(message).join("\n");
+    let turn =
+        CaptureTurn { user_message, assistant_response: None, source: Some(source), wait: None };
+    let name = format!("{:020}-{}.json", Timestamp::now().as_microsecond(), std::process::id());
+    files::replace(
+        &folder(config).join(name),
+        &serde_json::to_vec(&turn).map_err(Error::storage)?,
+        Readers::Owner,
+    )
+}
+
+/// A file's name is its idempotency key, so one that was sent and not yet removed counts once.
+pub fn send_all(app: &App) -> Result<()> {
+    for path in files(&app.config) {
+        let turn = serde_json::from_slice::<CaptureTurn>(&fs::read(&path).map_err(Error::storage)?)
+            .map_err(Error::invalid);
+        let key = path.file_name().unwrap_or_default().to_string_lossy();
+        match turn.and_then(|turn| app.reach(IfMissing::Create, |backend| backend.once(&key, turn)))
+        {
+            // These would fail every time: a reader's message is not kept, nor a damaged one.
+            Err(error)
+                if !matches!(
+                    error.code,
+                    Code::InvalidInput | Code::WrongState | Code::Forbidden
+                ) =>
+            {
+                return Err(error);
+            }
+            _ => fs::remove_file(&path).map_err(Error::storage)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Replies for a model: the public JSON without what it has no use for, and of a bounded size.
+
+use serde_json::Value;
+
+/// Hosts warn at 10,000 tokens.
+pub const REPLY_BYTES: usize = 24_000;
+const TEXT_CHARS: usize = 2_000;
+const NOISE: [&str; 17] = [
+    "confidence",
+    "description",
+    "detectedAt",
+    "earlierScopes",
+    "evidence",
+    "hold",
+    "mootedBy",
+    "options",
+    "purged",
+    "raisedBy",
+    "seq",
+    "sides",
+    "sources",
+    "strength",
+    "tier",
+    "usage",
+    "verifiedAt",
+];
+
+fn is_blank(value: &Value) -> bool {
+    value.is_null()
+        || value.as_array().is_some_and(Vec::is_empty)
+        || value.as_object().is_some_and(|it| it.is_empty())
+}
+
+fn trim(value: &mut Value, depth: usize) {
+    match value {
+        Value::String(text) if text.chars().nth(TEXT_CHARS).is_some() => {
+            *text = text
+                .chars()
+                .take(TEXT_CHARS)
+                .chain("… (cut; `atodds why ID` has it whole)".chars())
+                .collect();
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| trim(item, depth + 1)),
+        Value::Object(fields) => fields.retain(|name, field| {
+            trim(field, depth + 1);
+            !NOISE.contains(&name.as_str()) && (depth == 0 || !is_blank(field))
+        }),
+        _ => {}
+    }
+}
+
+/// The JSON pointer and the size of the largest list.
+fn largest_list(value: &Value, pointer: &str) -> Option<(usize, String)> {
+    match value {
+        Value::Array(items) if !items.is_empty() => {
+            Some((value.to_string().len(), pointer.to_owned()))
+        }
+        Value::Object(fields) => fields
+            .iter()
+            .filter_map(|(name, it)| largest_list(it, &format!("{pointer}/{name}")))
+            .max(),
+        _ => None,
+    }
+}
+
+/// Whole items go from the ends of the largest lists, and `leftOut` counts them.
+pub fn bounded(mut reply: Value) -> Value {
+    trim(&mut reply, 0);
+    while let Some((_, pointer)) =
+        (reply.to_string().len() > REPLY_BYTES).then(|| largest_list(&reply, "")).flatten()
+    {
+        reply.pointer_mut(&pointer).and_then(Value::as_array_mut).and_then(Vec::pop);
+        let left_out = &mut reply["leftOut"][pointer.trim_start_matches('/')];
+        *left_out = (left_out.as_u64().unwrap_or(0) + 1).into();
+        // It would skip what was left out.
+        if let Some(cursor) = reply.get_mut("nextCursor") {
+            *cursor = Value::Null;
+        }
+        reply["note"] = "Some items did not fit. Ask again with a lower `limit`.".into();
+    }
+    reply
+}

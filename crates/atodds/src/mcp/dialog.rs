@@ -1,0 +1,286 @@
+//! `resolve_tension`. The model's arguments can only ever make a proposal. A ruling comes from the
+//! host's dialog, which the model does not answer, or from a signed-in page.
+
+use std::{collections::HashMap, sync::PoisonError, time::Duration};
+
+use atodds_core::{
+    records::{Outcome, TensionId},
+    text::{one_line, quoted},
+};
+use atodds_engine::{DEFAULT_PROJECT, Error, Location, Result, Ruling, views::TensionView};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, ElicitRequest, ElicitRequestParams, ElicitResult,
+    ElicitationAction, InputRequest, InputRequiredResult, ProtocolVersion,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Context, Home, Mcp, Work, admitted, reply};
+use crate::{
+    api::{GetCaller, GetTension, ProposeRuling, request},
+    backend::Backend,
+    random,
+    render::who,
+    web,
+};
+
+const ANSWER: &str = "ruling";
+const PATIENCE: Duration = Duration::from_secs(3_600);
+const MOST_PENDING: usize = 256;
+
+request! {
+    /// Have a person settle a tension. Call it when the user is ready to answer its question, or has
+    /// answered in the chat. Where it can, the host asks the user in a dialog, and their answer settles
+    /// it. Otherwise your outcome and reason are saved as a proposal, and you get the command or link
+    /// with which the user confirms it. You cannot settle a tension yourself.
+    #[derive(Clone)]
+    Resolve {
+        /// Such as t-1.
+        id: TensionId,
+        /// What the user said, if they did. A is the older claim. `a_precedes` keeps both, with A first.
+        outcome: Option<Outcome>,
+        /// Why, in the user's words. Needed with `outcome`.
+        reason: Option<String>,
+        /// A lesson to keep for similar cases.
+        pattern: Option<String>,
+        /// The new claim, for the outcome `merged`.
+        text: Option<String>,
+    }
+}
+
+/// The forms that have been sent and not answered, by their `requestState`.
+pub type Pending = HashMap<String, TensionId>;
+
+#[derive(Deserialize)]
+struct Answer {
+    outcome: Outcome,
+    reason: String,
+    pattern: Option<String>,
+    text: Option<String>,
+}
+
+/// How a person can rule on this tension from here.
+struct Ways {
+    tension: TensionView,
+    project: String,
+    /// Who the form's answer counts as.
+    person: Option<String>,
+    link: Option<String>,
+}
+
+fn ruling(outcome: Outcome, reason: &str, pattern: Option<String>, text: Option<String>) -> Ruling {
+    // Forms send the fields that were left empty too.
+    let given = |field: Option<String>| field.filter(|it| !it.trim().is_empty());
+    Ruling {
+        pattern: given(pattern),
+        text: given(text).filter(|_| outcome == Outcome::Merged),
+        ..Ruling::new(outcome, reason)
+    }
+}
+
+/// No field has a default, so a host that accepts forms unread cannot rule.
+fn form(tension: &TensionView, suggested: Option<&Ruling>) -> Value {
+    let side = |letter, it: &atodds_engine::views::ClaimView| {
+        format!("{letter}, by {}: {}", who(&it.record.asserted_by), quoted(&it.record.text))
+    };
+    let mut lines = vec![
+        format!("{} ({})", one_line(&tension.record.actionable_question), tension.record.id),
+        side("A", &tension.claim_a),
+        side("B", &tension.claim_b),
+    ];
+    lines.extend(tension.precedents.first().map(|it| {
+        format!(
+            "A similar case, {}, went {} because {}",
+            it.tension,
+            it.resolution.outcome,
+            quoted(&it.resolution.reason)
+        )
+    }));
+    lines
+        .extend(suggested.map(|it| {
+            format!("The agent suggests {}, because {}", it.outcome, quoted(&it.reason))
+        }));
+    let outcomes: Vec<Outcome> = tension.options.iter().map(|it| it.outcome).collect();
+    let labels: Vec<String> =
+        tension.options.iter().map(|it| format!("{} ({})", it.label, it.outcome)).collect();
+    json!({
+        "mode": "form",
+        "message": lines.join("\n"),
+        "requestedSchema": {
+            "type": "object",
+            "properties": {
+                "outcome": { "type": "string", "title": "Which holds?", "enum": outcomes, "enumNames": labels },
+                "reason": { "type": "string", "title": "Why?", "minLength": 1 },
+                "text": { "type": "string", "title": "The new words, if you chose those" },
+                "pattern": { "type": "string", "title": "A lesson to keep, if any" },
+            },
+            "required": ["outcome", "reason"],
+        },
+    })
+}
+
+impl Mcp {
+    async fn ways(&self, id: TensionId, context: &Context) -> Result<Ways> {
+        let (url, is_local_file) = match self.home {
+            Home::Machine(app, _) => (
+                app.config.server.as_ref().map(|it| it.url.clone()),
+                matches!(app.config.store, Location::File(_)),
+            ),
+            Home::Server(_) => (Some(admitted(context)?.url.clone()), false),
+        };
+        self.with_backend(context, Work::Read, move |backend| {
+            let (tension, project) =
+                (backend.call(GetTension { id })?, backend.call(GetCaller {})?.project);
+            let person = match backend {
+                Backend::Local(session) if is_local_file => session.dialog_person()?,
+                _ => None,
+            };
+            let link = url.map(|url| format!("{url}{}/tensions/{id}", web::project_path(&project)));
+            Ok(Ways { tension, project, person, link })
+        })
+        .await
+    }
+
+    pub(super) async fn resolve(
+        &self,
+        asked: Resolve,
+        call: CallToolRequestParams,
+        context: &Context,
+    ) -> Result<CallToolResponse> {
+        let Resolve { id, outcome, reason, pattern, text } = asked;
+        let suggested =
+            outcome.map(|outcome| ruling(outcome, &reason.unwrap_or_default(), pattern, text));
+        let ways = self.ways(id, context).await?;
+        if !ways.tension.record.status.is_live() {
+            return Ok(reply(json!({ "result": "already_settled", "tension": ways.tension })));
+        }
+        let offered = context.client_capabilities().and_then(|it| it.elicitation);
+        let dialog = match (offered, &ways.link) {
+            (Some(offered), None)
+                if ways.person.is_some() && (offered.form.is_some() || offered.url.is_none()) =>
+            {
+                form(&ways.tension, suggested.as_ref())
+            }
+            (Some(offered), Some(link)) if offered.url.is_some() => {
+                let message =
+                    format!("Settle {id}: {}", one_line(&ways.tension.record.actionable_question));
+                json!({ "mode": "url", "message": message, "url": link, "elicitationId": random::name()? })
+            }
+            _ => return self.propose(ways, suggested, context).await,
+        };
+        let dialog: ElicitRequestParams = serde_json::from_value(dialog).map_err(Error::storage)?;
+        let answer = if context
+            .protocol_version()
+            .is_some_and(|it| it.as_str() >= ProtocolVersion::V_2026_07_28.as_str())
+        {
+            match self.answer_in(call, id, ways.link.is_some()) {
+                Some(answer) => answer,
+                None => return self.ask_by_retry(id, dialog),
+            }
+        } else {
+            let asking = context.peer.create_elicitation_with_timeout(dialog, Some(PATIENCE));
+            match context.ct.run_until_cancelled(asking).await {
+                Some(Ok(answer)) => answer,
+                // The host could not show it after all.
+                Some(Err(_)) => return self.propose(ways, suggested, context).await,
+                None => ElicitResult::new(ElicitationAction::Cancel),
+            }
+        };
+        match answer.action {
+            ElicitationAction::Accept if ways.link.is_some() => {
+                self.propose(ways, suggested, context).await
+            }
+            ElicitationAction::Accept => {
+                self.rule(id, answer.content.unwrap_or_default(), context).await
+            }
+            _ => Ok(reply(
+                json!({ "result": "declined", "next": "Nothing changed. Rely on neither side, and do not ask again now." }),
+            )),
+        }
+    }
+
+    /// Since 2026-07-28 a server asks by having the client call again with the answer.
+    fn ask_by_retry(&self, id: TensionId, dialog: ElicitRequestParams) -> Result<CallToolResponse> {
+        let (mut pending, state) =
+            (self.dialogs.lock().unwrap_or_else(PoisonError::into_inner), random::name()?);
+        if pending.len() >= MOST_PENDING {
+            pending.clear();
+        }
+        pending.insert(state.clone(), id);
+        let requests = [(ANSWER.to_owned(), InputRequest::Elicitation(ElicitRequest::new(dialog)))];
+        Ok(InputRequiredResult::new(Some(requests.into()), Some(state)).into())
+    }
+
+    /// A form's answer counts once, and only for the tension that it was asked about. Opening a link
+    /// grants nothing, so any server may take that answer.
+    fn answer_in(
+        &self,
+        call: CallToolRequestParams,
+        id: TensionId,
+        is_link: bool,
+    ) -> Option<ElicitResult> {
+        let asked_about = self
+            .dialogs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .remove(&call.request_state?);
+        let answer =
+            call.input_responses?.remove(ANSWER).filter(|_| is_link || asked_about == Some(id))?;
+        serde_json::from_value(answer).ok()
+    }
+
+    async fn rule(
+        &self,
+        id: TensionId,
+        content: Value,
+        context: &Context,
+    ) -> Result<CallToolResponse> {
+        let Answer { outcome, reason, pattern, text } =
+            crate::api::parse(content).map_err(|it| it.at("the user's answer"))?;
+        self.with_backend(context, Work::Check, move |backend| {
+            let Backend::Local(session) = backend else {
+                return Err(Error::forbidden("a server takes no ruling from a dialog"));
+            };
+            let done = session.resolve_by_dialog(id, &ruling(outcome, &reason, pattern, text))?;
+            Ok(reply(json!({ "result": "resolved", "tension": done })))
+        })
+        .await
+    }
+
+    async fn propose(
+        &self,
+        ways: Ways,
+        suggested: Option<Ruling>,
+        context: &Context,
+    ) -> Result<CallToolResponse> {
+        let Ways { mut tension, project, link, .. } = ways;
+        let id = tension.record.id;
+        let mut command = format!("atodds resolve {id}");
+        if let Some(ruling) = suggested.clone() {
+            let outcome = ruling.outcome;
+            let proposing =
+                move |backend: Backend| backend.call(ProposeRuling::new(id, ruling, false));
+            tension = self.with_backend(context, Work::Check, proposing).await?.subject;
+            command += " --accept";
+            command.extend(
+                tension
+                    .record
+                    .proposals
+                    .iter()
+                    .any(|it| it.outcome != outcome)
+                    .then(|| format!(" --outcome {outcome}")),
+            );
+        }
+        command.extend((project != DEFAULT_PROJECT).then(|| format!(" --project {project}")));
+        let next = match &link {
+            Some(link) => format!("It is still open. Ask the user to settle it at {link}"),
+            None => format!(
+                "It is still open. Ask the user to run this in their own terminal: {command}"
+            ),
+        };
+        let result = if suggested.is_some() { "proposed" } else { "needs_a_person" };
+        Ok(reply(
+            json!({ "result": result, "next": next, "command": command, "link": link, "tension": tension }),
+        ))
+    }
+}

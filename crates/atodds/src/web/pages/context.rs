@@ -1,0 +1,69 @@
+//! What an agent would be given, and what it would not.
+
+use atodds_core::context::DEFAULT_BUDGET;
+use atodds_engine::{ContextQuery, Error, Result};
+use axum::response::Response;
+use maud::html;
+
+use crate::{
+    render::count,
+    web::{layout, parts, visit::Visit},
+};
+
+const MOST_BUDGET: usize = 20_000;
+/// What would fit in this many more tokens is listed as next in line.
+const LOOK_AHEAD: usize = 600;
+
+pub fn preview(visit: &Visit) -> Result<Response> {
+    let fields = &visit.fields;
+    let (task, path) = (fields.get("task"), fields.get("path"));
+    let budget = fields.number("budget")?.unwrap_or(DEFAULT_BUDGET).min(MOST_BUDGET);
+    let time =
+        fields.get("asOf").map(|it| crate::args::time(&it)).transpose().map_err(Error::invalid)?;
+    let (reply, larger, stats) = visit.session.as_of(time, |session| {
+        let within = |budget| {
+            session.preview_context(ContextQuery {
+                task: task.as_deref(),
+                path: path.as_deref(),
+                budget,
+                ..ContextQuery::default()
+            })
+        };
+        Ok((within(budget)?, within(budget + LOOK_AHEAD)?.context, session.stats()?))
+    })?;
+    let context = &reply.context;
+    let next_in_line: Vec<_> = larger
+        .entries
+        .iter()
+        .filter(|entry| context.entries.iter().all(|it| it.id != entry.id))
+        .collect();
+    let content = html! {
+        (parts::heading("Context preview", "The very text that an agent gets for a task and a budget.", &html! {}))
+        form.filters {
+            label.grow { "Task" input name="task" value=(fields.text("task")) data-key="/"; }
+            label.narrow { "Budget in tokens" input type="number" name="budget" min="0" max=(MOST_BUDGET) value=(budget); }
+            label.narrow { "Path" input name="path" value=(fields.text("path")); }
+            label { "As of (optional)" input type="date" name="asOf" value=(fields.text("asOf")); }
+            button.primary { "Preview" }
+        }
+        @for skipped in &reply.skipped_checks { p.notice { "Matched by words alone: " (parts::message(&skipped.reason)) } }
+        @if context.text.is_empty() { (parts::empty("An agent would get nothing", "No tension is open and no claim is active.")) }
+        @else {
+            p.meta { "About " (count(context.total_tokens, "token")) ". Open tensions are outside the budget." }
+            pre.block { (context.text) }
+        }
+        h2 { "Left out" }
+        p {
+            (count(context.omitted, "active claim")) " did not fit or did not match. Never served as guidance:"
+            @for (at, status) in ["disputed", "held", "superseded", "retired"].into_iter().enumerate() {
+                @if at > 0 { "," } " " a href=(visit.url(format!("/claims?status={status}"))) { (stats.claims.get(status).unwrap_or(&0)) " " (status) }
+            }
+            "."
+        }
+        @if !next_in_line.is_empty() {
+            h3 { "Next in line" }
+            ul.rows { @for entry in next_in_line { li { (parts::link(visit, &entry.id)) (parts::short(entry.text.trim_start_matches("- "))) } } }
+        }
+    };
+    layout::page(visit, "/context", "Context preview", None, &content)
+}

@@ -1,0 +1,114 @@
+use serde_json::{Value, json};
+
+use crate::sandbox::*;
+
+const HOSTS: [&str; 5] = ["claude-code", "cursor", "codex", "gemini", "vscode"];
+
+fn on_path(sandbox: &Sandbox, args: &[&str]) -> Run {
+    sandbox
+        .atodds(args)
+        .env("PATH", std::path::Path::new(env!("CARGO_BIN_EXE_atodds")).parent().unwrap())
+}
+
+#[test]
+fn each_host_is_set_up_once_and_removed_without_a_trace() {
+    let mut written = String::new();
+    for host in HOSTS {
+        let sandbox = Sandbox::new();
+        let changes = |flags: &[&str]| {
+            on_path(&sandbox, &[&["setup", host], flags].concat()).json()["changes"]
+                .as_array()
+                .unwrap()
+                .clone()
+        };
+        assert!(
+            !changes(&["--dry-run"]).is_empty()
+                && std::fs::read_dir(sandbox.path("")).unwrap().next().is_none()
+        );
+        for change in changes(&[]) {
+            let path = change["path"].as_str().unwrap();
+            written += &format!("==> {path}\n{}\n", sandbox.read(path));
+        }
+        assert!(changes(&[]).is_empty());
+        assert!(
+            sandbox
+                .atodds(&["doctor"])
+                .run()
+                .out
+                .contains(&format!("{host} is set up, but has never"))
+        );
+        changes(&["--remove"]);
+        let left: Vec<_> = std::fs::read_dir(sandbox.path(""))
+            .unwrap()
+            .map(|it| it.unwrap().file_name())
+            .collect();
+        assert_eq!(left, [".atodds"], "{host}");
+    }
+    insta::assert_snapshot!(written);
+}
+
+#[test]
+fn the_users_own_settings_comments_and_line_ends_stay() {
+    let gemini = "\u{feff}{\r\n\t// mine\r\n\t\"theme\": \"dark\", /* too */\r\n\t\"hooks\": {\r\n\t\t\"SessionStart\": [\r\n\t\t\t{ \"hooks\": [{ \"command\": \"date\" }] }\r\n\t\t]\r\n\t}\r\n}\r\n";
+    let codex =
+        "# mine\r\nmodel = \"x\" # too\r\n\r\n[mcp_servers.other]\r\ncommand = \"other\"\r\n";
+    for (host, path, before) in
+        [("gemini", ".gemini/settings.json", gemini), ("codex", ".codex/config.toml", codex)]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.write(path, before);
+        on_path(&sandbox, &["setup", host]).text();
+        let after = sandbox.read(path);
+        assert!(
+            after.contains("mine")
+                && after.contains("atodds")
+                && after.matches('\n').count() == after.matches("\r\n").count(),
+            "{after}"
+        );
+        on_path(&sandbox, &["setup", host, "--remove"]).text();
+        assert_eq!(sandbox.read(path), before);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_understood_stops_it_before_any_change() {
+    for broken in ["{\"hooks\": ", "{\"hooks\": []}", "[]"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(".claude/settings.json", broken);
+        sandbox.atodds(&["setup", "claude-code"]).run().fails_with(".claude/settings.json");
+        assert!(
+            !sandbox.path(".mcp.json").exists() && sandbox.read(".claude/settings.json") == broken
+        );
+    }
+}
+
+#[test]
+fn only_a_person_turns_the_dialog_on_and_is_offered_the_import() {
+    let sandbox = Sandbox::new();
+    sandbox.write("CLAUDE.md", "- Always indent with tabs\n");
+    sandbox.atodds(&["setup", "claude-code", "--dialog"]).run().fails_with("only a person");
+    assert!(
+        sandbox
+            .atodds(&["setup", "claude-code"])
+            .at_terminal("n\n")
+            .ok()
+            .contains("Nothing was changed")
+    );
+    assert!(!sandbox.path(".mcp.json").exists());
+
+    sandbox.atodds(&["setup", "claude-code"]).at_terminal("y\ny\ny\n").ok();
+    assert_eq!(
+        (
+            &sandbox.atodds(&["settings"]).json()["dialogRulings"],
+            &sandbox.counts()["claims"]["active"]
+        ),
+        (&json!(true), &json!(1))
+    );
+    // The command that it wrote is one that runs.
+    let settings: Value = serde_json::from_str(&sandbox.read(".claude/settings.json")).unwrap();
+    sandbox.atodds(&["remember", FRIDAYS]).text();
+    let command = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
+    let injected =
+        sandbox.program("sh", &["-c", command]).feed(r#"{"hook_event_name": "SessionStart"}"#).ok();
+    assert!(injected.contains(FRIDAYS) && !injected.contains("tabs"), "{injected}");
+}

@@ -1,0 +1,93 @@
+//! Finds the sentences of a message that are the user's own, and meant.
+
+use super::{has, pattern};
+use crate::{context::is_own_output, limits, secrets, text::sentences};
+
+pattern!(
+    MACHINE_LINE,
+    r#"^(\s{4}|\t|[>$#/|{}\[\]@!^]|[+-][^ ]|\d{4}-\d\d-\d\d|at \S+ \(|npm (warn|err)|traceback)
+    |^\w*(error|warning|exception|remote|fatal|info|debug|warn)\b(\[\w+\])?:|[{};]\s*$|=>|\w=\S|___"#
+);
+// What follows one of these is someone else's words, or is not meant.
+pattern!(
+    FRAME,
+    r"\b(suppose|supposing|imagine|pretend|assume|hypothetical\w*|let'?s say|let'?s play|role-?play|what if
+    |in an ideal world|act as|(don'?t|do not) (remember|save|store|record)|off the record)\b|^say (i|we|that)\b
+    |\b(wrote|writes|said|says|saying|told (me|us)|texted|replied|reads|according to|was like)\b"
+);
+// A colon usually brings in pasted text. These bring in the user's own rules.
+pattern!(
+    OWN_LEAD_IN,
+    r"\b(rules?|conventions?|preferences?|policy|reminder|remember|notes?|fyi|btw|ps|heads up|important
+    |for (the )?future( reference)?|for next time|going forward|from now on|about me|background|decision|things?):$"
+);
+pattern!(IRONY, r"(^|\s)/s\b|\b(jk|just kidding|yeah right|oh sure|sarcas\w+)\b");
+pattern!(
+    CREDENTIAL,
+    r"\b(password|passphrase|passcode|pin|token|secret|(api|access|private|secret) key)s? (is|=|:)
+    |\b(password|passphrase|token|key) [\w-]*[\d_-][\w-]*|\b(to log ?in|to sign ?in)\b|PRIVATE KEY---"
+);
+
+/// Leaves out code, logs, quotations, pasted text, tagged blocks, secrets and atodds's own block.
+pub fn own_sentences(message: &str) -> Vec<String> {
+    let message: String =
+        message.chars().take(limits::MESSAGE_CHARS).filter(|&c| c != '\0').collect();
+    let mut found = Vec::new();
+    let (mut closer, mut in_quotes) = (None::<String>, false);
+    for line in message.lines() {
+        if let Some(end) = &closer {
+            closer = closer.clone().filter(|_| !line.contains(end.as_str()));
+            continue;
+        }
+        closer = block_end(line.trim());
+        if closer.is_some() || line.trim_start().starts_with(['<', '`']) && !line.contains(' ') {
+            continue;
+        }
+        if line.trim_start().starts_with('<') || has(&MACHINE_LINE, line) || is_own_output(line) {
+            continue;
+        }
+        for sentence in
+            sentences(without_bullet(line)).iter().map(|span| span.of(without_bullet(line)))
+        {
+            if has(&IRONY, &sentence) {
+                return Vec::new();
+            }
+            if has(&FRAME, &sentence) || brings_in_other_text(&sentence) {
+                return found;
+            }
+            let is_quoted = in_quotes || sentence.starts_with(['"', '“', '\'', '‘']);
+            in_quotes ^= sentence.matches(['"', '“', '”']).count() % 2 == 1;
+            if !is_quoted && secrets::find(&sentence).is_none() && !has(&CREDENTIAL, &sentence) {
+                found.push(sentence);
+            }
+        }
+    }
+    found
+}
+
+/// What ends the fence or the tagged block that this line opens.
+fn block_end(line: &str) -> Option<String> {
+    let fence = ["```", "~~~"].into_iter().find(|fence| line.matches(fence).count() % 2 == 1);
+    let tag = line.strip_prefix('<').and_then(|rest| rest.split([' ', '>']).next());
+    let tag = tag
+        .filter(|it| it.starts_with(char::is_alphabetic) && !line.ends_with("/>"))
+        .map(|it| format!("</{it}>"));
+    let key = line.starts_with("-----BEGIN").then(|| "-----END".to_owned());
+    fence.map(str::to_owned).or(tag.filter(|end| !line.contains(end))).or(key)
+}
+
+fn without_bullet(line: &str) -> &str {
+    let rest = line.trim().trim_start_matches(|c: char| c.is_ascii_digit());
+    ["- ", "* ", "• ", ". ", ") "]
+        .iter()
+        .find_map(|mark| rest.strip_prefix(mark))
+        .unwrap_or(line.trim())
+}
+
+fn brings_in_other_text(sentence: &str) -> bool {
+    let lead_in =
+        sentence.split_once(": ").map(|(before, _)| before).or(sentence.strip_suffix(':'));
+    lead_in.is_some_and(|it| {
+        it.parse::<crate::records::TensionId>().is_err() && !has(&OWN_LEAD_IN, &format!("{it}:"))
+    })
+}
