@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stdout, reason = "a report for the developer who runs it")]
 
+mod http;
 mod pages;
 mod processes;
 mod seed;
@@ -12,8 +13,13 @@ use std::time::Instant;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn() -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 3] =
-    [("startup", processes::startup), ("hooks", processes::hooks), ("pages", pages::run)];
+const BENCHMARKS: [(&str, Benchmark); 5] = [
+    ("startup", processes::startup),
+    ("hooks", processes::hooks),
+    ("pages", pages::run),
+    ("growth", http::growth),
+    ("crowd", http::crowd),
+];
 
 fn report(name: &str, mut milliseconds: Vec<f64>) {
     milliseconds.sort_by(f64::total_cmp);

@@ -225,7 +225,7 @@ impl ChangeSetting {
             number => number.parse::<u32>().map(Value::from).map_err(|_| {
                 let shown = atodds_core::text::excerpt(value);
                 atodds_engine::Error::invalid(format!(
-                    "{shown} is not a whole number, `never`, `on` or `off`"
+                    "the value {shown} is not a whole number, `never`, `on` or `off`"
                 ))
             })?,
         };

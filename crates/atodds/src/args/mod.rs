@@ -246,6 +246,8 @@ pub enum Command {
     Doctor,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    Man { folder: PathBuf },
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

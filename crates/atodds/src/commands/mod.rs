@@ -121,6 +121,11 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Settings { name, value } => admin::settings(app, name.zip(value)),
         Command::Models { action: None } => models::list(app),
         Command::Models { action: Some(ModelAction::Pull) } => models::pull(app),
+        Command::Man { folder } => {
+            let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+            written.map_err(|error| atodds_engine::Error::storage(error).at(folder.display()))?;
+            app.out.show(&serde_json::json!({ "folder": folder.to_string_lossy() }), String::new)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "atodds", &mut script);

@@ -151,10 +151,10 @@ impl Mcp {
         let suggested =
             outcome.map(|outcome| ruling(outcome, &reason.unwrap_or_default(), pattern, text));
         let ways = self.ways(id, context).await?;
-        if !ways.tension.record.status.is_live() {
-            return Ok(reply(json!({ "result": "already_settled", "tension": ways.tension })));
-        }
-        let offered = context.client_capabilities().and_then(|it| it.elicitation);
+        let offered = context
+            .client_capabilities()
+            .and_then(|it| it.elicitation)
+            .filter(|_| ways.tension.record.status.is_live());
         let dialog = match (offered, &ways.link) {
             (Some(offered), None)
                 if ways.person.is_some() && (offered.form.is_some() || offered.url.is_none()) =>
@@ -187,8 +187,9 @@ impl Mcp {
             }
         };
         match answer.action {
+            // The person may have ruled on the page meanwhile.
             ElicitationAction::Accept if ways.link.is_some() => {
-                self.propose(ways, suggested, context).await
+                self.propose(self.ways(id, context).await?, suggested, context).await
             }
             ElicitationAction::Accept => {
                 self.rule(id, answer.content.unwrap_or_default(), context).await
@@ -255,6 +256,9 @@ impl Mcp {
     ) -> Result<CallToolResponse> {
         let Ways { mut tension, project, link, .. } = ways;
         let id = tension.record.id;
+        if !tension.record.status.is_live() {
+            return Ok(reply(json!({ "result": "already_settled", "tension": tension })));
+        }
         let mut command = format!("atodds resolve {id}");
         if let Some(ruling) = suggested.clone() {
             let outcome = ruling.outcome;

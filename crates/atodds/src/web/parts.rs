@@ -234,7 +234,7 @@ pub fn tension_rows(visit: &Visit, tensions: &[TensionView]) -> Markup {
                         @if tension.status.is_live() && !tension.proposals.is_empty() { " " (badge("proposal")) }
                     }
                     @for (letter, side) in [("A", &view.claim_a), ("B", &view.claim_b)] {
-                        p.line { span.letter { (letter) } span { (short(&side.record.text)) " " span.meta { (text(&side.record.asserted_by.name)) } } }
+                        p.line { span.letter { (letter) } span { (short(&side.record.text)) " " span.meta { "— " (text(&side.record.asserted_by.name)) } } }
                     }
                     @if let Some(it) = &tension.resolution { div.ruling { (ruling(it)) } }
                 }

@@ -9,6 +9,7 @@ mod concurrency;
 mod files_and_store;
 mod gate;
 mod hooks;
+mod kills;
 mod locations;
 mod main_job;
 mod mcp;

@@ -45,6 +45,7 @@ pub struct Entry {
     pub tokens: usize,
 }
 
+#[derive(Clone)]
 pub struct Pinned<'a> {
     pub tension: &'a Tension,
     pub a: &'a Claim,
@@ -52,6 +53,7 @@ pub struct Pinned<'a> {
 }
 
 /// An active claim. It has no relevance when there is no task.
+#[derive(Clone)]
 pub struct Candidate<'a> {
     pub claim: &'a Claim,
     pub relevance: Option<Relevance>,
@@ -59,6 +61,7 @@ pub struct Candidate<'a> {
     pub shift: f64,
 }
 
+#[derive(Clone)]
 pub struct Request<'a> {
     pub pinned: Vec<Pinned<'a>>,
     pub candidates: Vec<Candidate<'a>>,

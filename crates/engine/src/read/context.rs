@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use atodds_core::{
-    context::{self, Candidate, Context, DEFAULT_BUDGET, Pinned, Relevance, Request},
+    context::{self, Candidate, Context, DEFAULT_BUDGET, Entry, Pinned, Relevance, Request},
     limits,
     records::{Claim, ClaimId, Rule, TensionStatus},
     text::normalise,
@@ -50,19 +50,24 @@ pub struct ContextReply {
     pub skipped_checks: Vec<SkippedCheck>,
 }
 
+pub struct Preview {
+    pub reply: ContextReply,
+    pub next_in_line: Vec<Entry>,
+}
+
 impl Session<'_> {
     pub fn context(&self, asked: ContextQuery) -> Result<ContextReply> {
-        let (reply, used) = self.draw_up_context(asked)?;
-        self.record_use(&used);
-        Ok(reply)
-    }
+let (preview, used) = self.draw_up_context(asked, 0)?;
+self.record_use(&used);
+Ok(preview.reply)
+}
 
-    /// The same, but no claim counts as used.
-    pub fn preview_context(&self, asked: ContextQuery) -> Result<ContextReply> {
-        Ok(self.draw_up_context(asked)?.0)
-    }
+/// No claim counts as used. It also lists what `look_ahead` more tokens would have let in.
+pub fn preview_context(&self, asked: ContextQuery, look_ahead: usize) -> Result<Preview> {
+Ok(self.draw_up_context(asked, look_ahead)?.0)
+}
 
-    fn draw_up_context(&self, asked: ContextQuery) -> Result<(ContextReply, Vec<ClaimId>)> {
+fn draw_up_context(&self, asked: ContextQuery, look_ahead: usize) -> Result<(Preview, Vec<ClaimId>)> {
         // A task is only a hint for ranking, so no task is worth refusing to show the tensions.
         let task: Option<String> = asked
             .task
@@ -111,7 +116,7 @@ impl Session<'_> {
             let mut used: Vec<ClaimId> = matched.map(|it| it.claim.id).collect();
 
             let noted = TensionFilter::of(TensionStatus::Noted);
-            let context = context::build(Request {
+            let request = Request {
                 pinned: pinned.collect(),
                 others: gathered.unread + gathered.claims.len() - candidates.len(),
                 candidates,
@@ -121,12 +126,16 @@ impl Session<'_> {
                 max_bytes: asked.max_bytes,
                 now: viewer.now,
                 settings: &viewer.settings,
-            });
+            };
+let larger = (look_ahead > 0).then(|| context::build(Request { budget: asked.budget.saturating_add(look_ahead), ..request.clone() }));
+let context = context::build(request);
+let mut next_in_line = larger.map(|it| it.entries).unwrap_or_default();
+next_in_line.retain(|entry| context.entries.iter().all(|it| it.id != entry.id));
             let served: HashSet<ClaimId> =
                 context.entries.iter().filter_map(|it| it.id.parse().ok()).collect();
             used.retain(|id| served.contains(id));
             let skipped_checks = query.iter().flat_map(|query| query.skipped.clone()).collect();
-            Ok((ContextReply { context, skipped_checks }, used))
+            Ok((Preview { reply: ContextReply { context, skipped_checks }, next_in_line }, used))
         })
     }
 }

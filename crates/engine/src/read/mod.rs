@@ -17,7 +17,7 @@ pub(crate) mod words;
 
 use atodds_core::{limits, records::ClaimId, text::excerpt};
 pub use claims::{ClaimPage, ClaimQuery};
-pub use context::{ContextQuery, ContextReply};
+pub use context::{ContextQuery, ContextReply, Preview};
 pub(crate) use health::inconsistencies;
 pub use history::{LogPage, LogQuery, Story};
 pub use inbox::{Inbox, Notice};

@@ -9,7 +9,7 @@ use atodds_engine::{ContextQuery, Ruling, Session};
 use crate::world::*;
 
 fn answers(session: &Session) -> atodds_engine::Result<String> {
-    let context = session.preview_context(ContextQuery::default())?.context.text;
+    let context = session.preview_context(ContextQuery::default(), 0)?.reply.context.text;
     let status = session.status(9)?.counts;
     let found = session.recall("timeout Fridays", 9, None)?.results;
     let found: Vec<_> = found

@@ -142,7 +142,7 @@ class Claim(TypedDict):
 
 WriteOutcome: TypeAlias = Literal["stored", "merged", "disputed", "held", "rejected"]
 
-Step: TypeAlias = Literal["embedding", "judge", "second_opinion"]
+Step: TypeAlias = Literal["embedding", "judge", "second_opinion", "extraction"]
 
 
 @final
@@ -232,6 +232,17 @@ class Choice(TypedDict):
 
 
 @final
+class Precedent(TypedDict):
+    """An earlier ruling on something similar."""
+
+    likeness: float
+    resolution: Resolution
+    tension: TensionId
+    textA: str
+    textB: str
+
+
+@final
 class Proposal(TypedDict):
     outcome: Outcome
     pattern: str | None
@@ -286,6 +297,8 @@ class Tension(TypedDict):
     mootedBy: int | None
     """The event that made it moot."""
     options: list[Choice]
+    precedents: list[Precedent]
+    """While it awaits a ruling, the earlier ones that it resembles."""
     proposals: list[Proposal]
     raisedBy: By
     """Whose act opened or noted it. An agent's counts against the allowance."""
@@ -455,13 +468,34 @@ Notice = TypedDict(
 
 
 @final
+class AuditSummary(TypedDict):
+    """What the last finished audit found."""
+
+    by: By
+    checked: int
+    """Claims that were new to it."""
+    duplications: int
+    finishedAt: str
+    relapses: int
+    suspects: int
+    tensions: int
+    weakPlacements: int
+
+
+@final
+class Review(TypedDict):
+    by: By
+    conflict: bool
+
+
+@final
 class Suspect(TypedDict):
     claimA: Claim
     claimB: Claim
-    clearedBy: NotRequired[By | None]
-    """An agent that has read the pair and found no conflict."""
     detectedAt: str
     evidence: Evidence
+    review: NotRequired[Review | None]
+    """The verdict of an agent that has read the pair."""
     score: float
 
 
@@ -477,6 +511,7 @@ class Status(TypedDict):
     fileChanges: list[Claim]
     """Claims whose line an agent's import found edited or gone."""
     inbox: list[Notice]
+    lastAudit: AuditSummary | None
     overLimit: list[Tension]
     project: str
     proposals: list[Tension]
@@ -582,6 +617,56 @@ class Transferred(TypedDict):
 
 
 @final
+class Captured(TypedDict):
+    proposals: list[Tension]
+    """The tensions that the message answered, each with its new proposal."""
+    queued: bool
+    """The message is saved, and will be checked shortly."""
+    receipts: list[Receipt]
+    """One for each standing claim."""
+    skippedChecks: list[SkippedCheck]
+
+
+FoundKind: TypeAlias = Literal["relapse", "weak_placement", "duplication"]
+
+
+@final
+class AuditFinding(TypedDict):
+    claims: list[Claim]
+    """For a relapse, the ruling's loser comes first."""
+    description: str
+    place: str | None
+    """The file and line that a loser is back in."""
+    ruling: TensionId | None
+    type: FoundKind
+
+
+@final
+class Audit(TypedDict):
+    done: bool
+    """False while a run is under way. The rest is then of the run before."""
+    due: bool
+    """Whether the schedule asks for a run."""
+    findings: list[AuditFinding]
+    last: AuditSummary | None
+    progress: int
+    """How far that run has got, out of `total` ids."""
+    skippedChecks: list[SkippedCheck]
+    tensions: list[Tension]
+    """Those that it raised, as they now stand."""
+    total: int
+
+
+@final
+class FileLine(TypedDict):
+    """A directive in an instruction file."""
+
+    place: str
+    """File and line."""
+    text: str
+
+
+@final
 class Faults(TypedDict):
     faults: list[str]
 
@@ -639,6 +724,19 @@ Event = TypedDict(
     },
 )
 
+Feature: TypeAlias = Literal["actor", "source", "kind"]
+
+
+@final
+class Factor(TypedDict):
+    """One reason why rulings have moved an unconfirmed claim up or down."""
+
+    feature: Feature
+    overruled: int
+    shift: float
+    upheld: int
+    value: str
+
 
 @final
 class Story(TypedDict):
@@ -646,6 +744,8 @@ class Story(TypedDict):
     """None in the story of a tension."""
     events: list[Event]
     """The latest ones, oldest first."""
+    ranking: list[Factor]
+    """How rulings on claims like it have moved an unconfirmed claim in contexts."""
     related: list[Claim]
     """The other claims that the events name: predecessors, successors and patterns."""
     tensions: list[Tension]
@@ -747,6 +847,8 @@ class ReportedDone1(TypedDict):
     mootedBy: int | None
     """The event that made it moot."""
     options: list[Choice]
+    precedents: list[Precedent]
+    """While it awaits a ruling, the earlier ones that it resembles."""
     proposals: list[Proposal]
     raisedBy: By
     """Whose act opened or noted it. An agent's counts against the allowance."""
@@ -798,6 +900,8 @@ class TensionDone(TypedDict):
     mootedBy: int | None
     """The event that made it moot."""
     options: list[Choice]
+    precedents: list[Precedent]
+    """While it awaits a ruling, the earlier ones that it resembles."""
     proposals: list[Proposal]
     raisedBy: By
     """Whose act opened or noted it. An agent's counts against the allowance."""
@@ -1054,6 +1158,12 @@ class Settings(TypedDict):
 
     agentAllowance: int
     """Rendered characters that open tensions raised by agents may take in a context."""
+    auditDays: int | None
+    """Days between scheduled audits."""
+    dialogRulings: bool
+    """On a local store, an answer in a coding agent's dialog is a person's ruling."""
+    learning: bool
+    """Rulings shift the ranking of unconfirmed claims."""
     staleConstraintDays: int | None
     staleDecisionDays: int | None
     staleFactDays: int | None

@@ -54,7 +54,7 @@ fn preview(visit: &Visit, receipt: &Receipt) -> Markup {
     html! {
         div class={ "notice " (class) } role="status" {
             p { strong { (verdict) } @if let Some(reason) = &receipt.reason { " " (parts::message(reason)) } }
-            @for view in twin.chain(others) { p.line { (parts::link(visit, view.record.id)) span { (parts::short(&view.record.text)) " " span.meta { (parts::who(&view.record.asserted_by)) } } } }
+            @for view in twin.chain(others) { p.line { (parts::link(visit, view.record.id)) span { (parts::short(&view.record.text)) " " span.meta { "— " (parts::who(&view.record.asserted_by)) } } } }
             @for it in &effects.suspects { p.line { (parts::link(visit, it.claim.record.id)) span { "May conflict: " (parts::short(&it.claim.record.text)) } } }
             @for skipped in effects.skipped_checks.iter().take(1) { p.meta { "Not fully checked: " (parts::message(&skipped.reason)) } }
         }

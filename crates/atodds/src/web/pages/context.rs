@@ -1,7 +1,7 @@
 //! What an agent would be given, and what it would not.
 
 use atodds_core::context::DEFAULT_BUDGET;
-use atodds_engine::{ContextQuery, Error, Result};
+use atodds_engine::{ContextQuery, Error, Result, views::Preview};
 use axum::response::Response;
 use maud::html;
 
@@ -20,23 +20,9 @@ pub fn preview(visit: &Visit) -> Result<Response> {
     let budget = fields.number("budget")?.unwrap_or(DEFAULT_BUDGET).min(MOST_BUDGET);
     let time =
         fields.get("asOf").map(|it| crate::args::time(&it)).transpose().map_err(Error::invalid)?;
-    let (reply, larger, stats) = visit.session.as_of(time, |session| {
-        let within = |budget| {
-            session.preview_context(ContextQuery {
-                task: task.as_deref(),
-                path: path.as_deref(),
-                budget,
-                ..ContextQuery::default()
-            })
-        };
-        Ok((within(budget)?, within(budget + LOOK_AHEAD)?.context, session.stats()?))
-    })?;
-    let context = &reply.context;
-    let next_in_line: Vec<_> = larger
-        .entries
-        .iter()
-        .filter(|entry| context.entries.iter().all(|it| it.id != entry.id))
-        .collect();
+let query = ContextQuery { task: task.as_deref(), path: path.as_deref(), budget, ..ContextQuery::default() };
+let (Preview { reply, next_in_line }, stats) = visit.session.as_of(time, |it| Ok((it.preview_context(query, LOOK_AHEAD)?, it.stats()?)))?;
+let context = &reply.context;
     let content = html! {
         (parts::heading("Context preview", "The very text that an agent gets for a task and a budget.", &html! {}))
         form.filters {

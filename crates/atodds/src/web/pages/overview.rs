@@ -101,9 +101,9 @@ pub fn show(visit: &Visit) -> Result<Response> {
                 @for finding in audit.findings.iter().take(SHOWN) {
                     p.finding {
                         (parts::badge(finding.kind)) " " (parts::message(&finding.description))
-                        @for claim in &finding.claims { " " (parts::link(visit, claim.record.id)) }
                         @if let Some(place) = &finding.place { " " code { (parts::text(place)) } }
                     }
+                    @for claim in finding.claims.iter().take(SHOWN) { p.line { (parts::link(visit, claim.record.id)) (parts::short(&claim.record.text)) } }
                 }
                 @if audit.findings.len() > SHOWN { p.quiet { (parts::message("`atodds audit --last` lists the rest.")) } }
             }

@@ -8,6 +8,42 @@ from .._call import Call, fill_path, without_none
 from .transport import AsyncTransport
 
 
+class AsyncAudit:
+    def __init__(self, transport: AsyncTransport) -> None:
+        self._transport = transport
+
+    async def get(self) -> types.Audit:
+        """Get what the last audit found, and whether one is due.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/audit")
+        reply: types.Audit = await self._transport.send(call)
+        return reply
+
+    async def step(
+        self, *, lines: Sequence[types.FileLine] | None = None, restart: bool | None = None
+    ) -> types.Audit:
+        """Make one step of an audit.
+
+        Call it until `done` is true. It never closes a tension. It takes a member's or an
+        owner's token.
+
+        Args:
+            lines: The directives of the project's instruction files, to look for rulings'
+                losers in.
+            restart: Checks every claim again, and not only those that are new to this judge.
+        """
+        call = Call(
+            "POST",
+            "/v1/audit",
+            body=without_none({"lines": lines, "restart": restart}),
+            repeatable=True,
+        )
+        reply: types.Audit = await self._transport.send(call)
+        return reply
+
+
 class AsyncClaims:
     def __init__(self, transport: AsyncTransport) -> None:
         self._transport = transport
@@ -457,6 +493,29 @@ class AsyncSuspects:
             if (cursor := page["nextCursor"]) is None:
                 return
 
+    async def review(
+        self,
+        *,
+        claim_a: types.ClaimId,
+        claim_b: types.ClaimId,
+        conflict: bool,
+        idempotency_key: str | None = None,
+    ) -> types.ReportedDone:
+        """Give a verdict on a suspect.
+
+        A conflict is reported, and any other pair only moves down the list. It takes a
+        member's or an owner's token.
+        """
+        call = Call(
+            "POST",
+            "/v1/suspects/review",
+            body={"claimA": claim_a, "claimB": claim_b, "conflict": conflict},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.ReportedDone = await self._transport.send(call)
+        return reply
+
     async def dismiss(
         self,
         *,
@@ -645,19 +704,21 @@ class AsyncProjects:
         return reply
 
     async def create_user_tokens(
-        self, key: str, *, expires_in: int | None = None
+        self, key: str, *, create: bool | None = None, expires_in: int | None = None
     ) -> types.UserTokens:
         """Make short-lived tokens for an end user and for their agent.
 
         The project is made if need be. It takes an owner's token.
 
         Args:
+            create: True by default. A renewal sends false, so that a deleted user stays
+                deleted.
             expires_in: In seconds, 3600 by default.
         """
         call = Call(
             "POST",
             fill_path("/v1/projects/{key}/user-tokens", key=key),
-            body=without_none({"expiresIn": expires_in}),
+            body=without_none({"create": create, "expiresIn": expires_in}),
             repeatable=True,
         )
         reply: types.UserTokens = await self._transport.send(call)
@@ -858,6 +919,7 @@ class AsyncSettings:
 class AsyncOperations:
     def __init__(self, transport: AsyncTransport) -> None:
         self._transport = transport
+        self.audit = AsyncAudit(transport)
         self.claims = AsyncClaims(transport)
         self.tensions = AsyncTensions(transport)
         self.rulings = AsyncRulings(transport)
@@ -1018,6 +1080,7 @@ class AsyncOperations:
         task: str | None = None,
         *,
         already_loaded: Sequence[str] | None = None,
+        as_of: str | None = None,
         budget: int | None = None,
         max_bytes: int | None = None,
         path: str | None = None,
@@ -1031,6 +1094,7 @@ class AsyncOperations:
         Args:
             already_loaded: Texts that are in the prompt already. Claims in the same words are
                 left out.
+            as_of: Answers as of this time, from the events.
             budget: Tokens for claims, 2000 by default. Open tensions come on top.
             max_bytes: A cap on the whole block in UTF-8. If tensions do not fit, its first
                 line says so.
@@ -1044,6 +1108,7 @@ class AsyncOperations:
             body=without_none(
                 {
                     "alreadyLoaded": already_loaded,
+                    "asOf": as_of,
                     "budget": budget,
                     "maxBytes": max_bytes,
                     "path": path,
@@ -1057,44 +1122,56 @@ class AsyncOperations:
         return reply
 
     async def recall(
-        self, query: str, *, cursor: str | None = None, limit: int | None = None
+        self,
+        query: str,
+        *,
+        as_of: str | None = None,
+        cursor: str | None = None,
+        limit: int | None = None,
     ) -> types.Recalled:
         """Search claims by meaning and by words.
 
         Claims of every status are found. It takes any token.
 
         Args:
+            as_of: Answers as of this time, from the events.
             cursor: `nextCursor` of the page before.
         """
         call = Call(
             "POST",
             "/v1/recall",
-            body={"query": query} | without_none({"cursor": cursor, "limit": limit}),
+            body={"query": query} | without_none({"asOf": as_of, "cursor": cursor, "limit": limit}),
             repeatable=True,
         )
         reply: types.Recalled = await self._transport.send(call)
         return reply
 
     async def iterate_recall(
-        self, query: str, *, cursor: str | None = None, limit: int | None = None
+        self,
+        query: str,
+        *,
+        as_of: str | None = None,
+        cursor: str | None = None,
+        limit: int | None = None,
     ) -> AsyncIterator[types.Hit]:
         """Every item of `recall`. `limit` is the size of a page."""
         while True:
-            page = await self.recall(query=query, cursor=cursor, limit=limit)
+            page = await self.recall(query=query, as_of=as_of, cursor=cursor, limit=limit)
             for item in page["results"]:
                 yield item
             if (cursor := page["nextCursor"]) is None:
                 return
 
-    async def status(self, *, limit: int | None = None) -> types.Status:
+    async def status(self, *, as_of: str | None = None, limit: int | None = None) -> types.Status:
         """Get what is disputed, stale and unanswered.
 
         It takes any token.
 
         Args:
+            as_of: Answers as of this time, from the events.
             limit: How many of each list, 20 by default.
         """
-        call = Call("GET", "/v1/status", query=without_none({"limit": limit}))
+        call = Call("GET", "/v1/status", query=without_none({"asOf": as_of, "limit": limit}))
         reply: types.Status = await self._transport.send(call)
         return reply
 
@@ -1157,8 +1234,41 @@ class AsyncOperations:
         reply: types.Transferred = await self._transport.send(call)
         return reply
 
+    async def capture_turn(
+        self,
+        *,
+        user_message: str,
+        assistant_response: str | None = None,
+        source: str | None = None,
+        wait: bool | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Captured:
+        """Capture the standing claims in a user's message, as `relayed`.
+
+        A message that answers an open tension files a proposal. It takes a member's or an
+        owner's token.
+
+        Args:
+            assistant_response: An assistant's words are never captured, and this is not
+                stored.
+            source: Names the conversation.
+            wait: True by default. If false, the message is saved and checked after the reply.
+        """
+        call = Call(
+            "POST",
+            "/v1/turns",
+            body={"userMessage": user_message}
+            | without_none(
+                {"assistantResponse": assistant_response, "source": source, "wait": wait}
+            ),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.Captured = await self._transport.send(call)
+        return reply
+
     async def faults(self) -> types.Faults:
-        """Check that the project's records agree with each other.
+        """Check that the project's records agree with each other, and with its events.
 
         It takes any token.
         """

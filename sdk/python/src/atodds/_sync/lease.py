@@ -1,15 +1,15 @@
 # Generated from _async/lease.py by `./test --generate`. Do not edit.
 """An end user's two tokens, renewed for as long as the user exists."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from threading import Lock
 from time import time
 from typing import Literal, TypeAlias
 
 from .._errors import AtoddsError
 from ..types import IssuedToken, UserTokens
-from .operations import Operations, Projects
-from .transport import FixedToken, Transport
+from .operations import Projects
+from .transport import Transport
 
 Holder: TypeAlias = Literal["person", "agent"]
 
@@ -55,27 +55,18 @@ class Lease:
             return self._grant.tokens
 
     def _renew(self) -> Grant:
-        if self._grant is not None and time() < self._grant.expiry:
-            self._require_accepted(self._grant)
-            self._require_live()
+        """Only the first grant makes the project, so a deleted user does not come back."""
         asked_at = time()
-        projects = Projects(self._owner)
-        tokens = projects.create_user_tokens(self.project, expires_in=self._expires_in)
-        return Grant(tokens, asked_at + self._expires_in)
-
-    def _require_accepted(self, grant: Grant) -> None:
-        """Another process may have deleted the user since the last call."""
-        transport = replace(
-            self._owner,
-            config=replace(self._owner.config, project=self.project),
-            credential=FixedToken(grant.tokens["person"]["token"]),
-        )
         try:
-            Operations(transport).me()
+            tokens = Projects(self._owner).create_user_tokens(
+                self.project, expires_in=self._expires_in, create=self._grant is None
+            )
         except AtoddsError as error:
-            expired_on_the_way = error.status == 401 and time() >= grant.expiry
-            if not expired_on_the_way:
-                raise
+            if error.status == 404:
+                self.end()
+                self._require_live()
+            raise
+        return Grant(tokens, asked_at + self._expires_in)
 
     def _require_live(self) -> None:
         if self._has_ended:

@@ -8,6 +8,42 @@ from .._call import Call, fill_path, without_none
 from .transport import Transport
 
 
+class Audit:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def get(self) -> types.Audit:
+        """Get what the last audit found, and whether one is due.
+
+        It takes any token.
+        """
+        call = Call("GET", "/v1/audit")
+        reply: types.Audit = self._transport.send(call)
+        return reply
+
+    def step(
+        self, *, lines: Sequence[types.FileLine] | None = None, restart: bool | None = None
+    ) -> types.Audit:
+        """Make one step of an audit.
+
+        Call it until `done` is true. It never closes a tension. It takes a member's or an
+        owner's token.
+
+        Args:
+            lines: The directives of the project's instruction files, to look for rulings'
+                losers in.
+            restart: Checks every claim again, and not only those that are new to this judge.
+        """
+        call = Call(
+            "POST",
+            "/v1/audit",
+            body=without_none({"lines": lines, "restart": restart}),
+            repeatable=True,
+        )
+        reply: types.Audit = self._transport.send(call)
+        return reply
+
+
 class Claims:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
@@ -449,6 +485,29 @@ class Suspects:
             if (cursor := page["nextCursor"]) is None:
                 return
 
+    def review(
+        self,
+        *,
+        claim_a: types.ClaimId,
+        claim_b: types.ClaimId,
+        conflict: bool,
+        idempotency_key: str | None = None,
+    ) -> types.ReportedDone:
+        """Give a verdict on a suspect.
+
+        A conflict is reported, and any other pair only moves down the list. It takes a
+        member's or an owner's token.
+        """
+        call = Call(
+            "POST",
+            "/v1/suspects/review",
+            body={"claimA": claim_a, "claimB": claim_b, "conflict": conflict},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.ReportedDone = self._transport.send(call)
+        return reply
+
     def dismiss(
         self,
         *,
@@ -631,18 +690,22 @@ class Projects:
         reply: types.Project = self._transport.send(call)
         return reply
 
-    def create_user_tokens(self, key: str, *, expires_in: int | None = None) -> types.UserTokens:
+    def create_user_tokens(
+        self, key: str, *, create: bool | None = None, expires_in: int | None = None
+    ) -> types.UserTokens:
         """Make short-lived tokens for an end user and for their agent.
 
         The project is made if need be. It takes an owner's token.
 
         Args:
+            create: True by default. A renewal sends false, so that a deleted user stays
+                deleted.
             expires_in: In seconds, 3600 by default.
         """
         call = Call(
             "POST",
             fill_path("/v1/projects/{key}/user-tokens", key=key),
-            body=without_none({"expiresIn": expires_in}),
+            body=without_none({"create": create, "expiresIn": expires_in}),
             repeatable=True,
         )
         reply: types.UserTokens = self._transport.send(call)
@@ -842,6 +905,7 @@ class Settings:
 class Operations:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
+        self.audit = Audit(transport)
         self.claims = Claims(transport)
         self.tensions = Tensions(transport)
         self.rulings = Rulings(transport)
@@ -1002,6 +1066,7 @@ class Operations:
         task: str | None = None,
         *,
         already_loaded: Sequence[str] | None = None,
+        as_of: str | None = None,
         budget: int | None = None,
         max_bytes: int | None = None,
         path: str | None = None,
@@ -1015,6 +1080,7 @@ class Operations:
         Args:
             already_loaded: Texts that are in the prompt already. Claims in the same words are
                 left out.
+            as_of: Answers as of this time, from the events.
             budget: Tokens for claims, 2000 by default. Open tensions come on top.
             max_bytes: A cap on the whole block in UTF-8. If tensions do not fit, its first
                 line says so.
@@ -1028,6 +1094,7 @@ class Operations:
             body=without_none(
                 {
                     "alreadyLoaded": already_loaded,
+                    "asOf": as_of,
                     "budget": budget,
                     "maxBytes": max_bytes,
                     "path": path,
@@ -1041,43 +1108,55 @@ class Operations:
         return reply
 
     def recall(
-        self, query: str, *, cursor: str | None = None, limit: int | None = None
+        self,
+        query: str,
+        *,
+        as_of: str | None = None,
+        cursor: str | None = None,
+        limit: int | None = None,
     ) -> types.Recalled:
         """Search claims by meaning and by words.
 
         Claims of every status are found. It takes any token.
 
         Args:
+            as_of: Answers as of this time, from the events.
             cursor: `nextCursor` of the page before.
         """
         call = Call(
             "POST",
             "/v1/recall",
-            body={"query": query} | without_none({"cursor": cursor, "limit": limit}),
+            body={"query": query} | without_none({"asOf": as_of, "cursor": cursor, "limit": limit}),
             repeatable=True,
         )
         reply: types.Recalled = self._transport.send(call)
         return reply
 
     def iterate_recall(
-        self, query: str, *, cursor: str | None = None, limit: int | None = None
+        self,
+        query: str,
+        *,
+        as_of: str | None = None,
+        cursor: str | None = None,
+        limit: int | None = None,
     ) -> Iterator[types.Hit]:
         """Every item of `recall`. `limit` is the size of a page."""
         while True:
-            page = self.recall(query=query, cursor=cursor, limit=limit)
+            page = self.recall(query=query, as_of=as_of, cursor=cursor, limit=limit)
             yield from page["results"]
             if (cursor := page["nextCursor"]) is None:
                 return
 
-    def status(self, *, limit: int | None = None) -> types.Status:
+    def status(self, *, as_of: str | None = None, limit: int | None = None) -> types.Status:
         """Get what is disputed, stale and unanswered.
 
         It takes any token.
 
         Args:
+            as_of: Answers as of this time, from the events.
             limit: How many of each list, 20 by default.
         """
-        call = Call("GET", "/v1/status", query=without_none({"limit": limit}))
+        call = Call("GET", "/v1/status", query=without_none({"asOf": as_of, "limit": limit}))
         reply: types.Status = self._transport.send(call)
         return reply
 
@@ -1138,8 +1217,41 @@ class Operations:
         reply: types.Transferred = self._transport.send(call)
         return reply
 
+    def capture_turn(
+        self,
+        *,
+        user_message: str,
+        assistant_response: str | None = None,
+        source: str | None = None,
+        wait: bool | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Captured:
+        """Capture the standing claims in a user's message, as `relayed`.
+
+        A message that answers an open tension files a proposal. It takes a member's or an
+        owner's token.
+
+        Args:
+            assistant_response: An assistant's words are never captured, and this is not
+                stored.
+            source: Names the conversation.
+            wait: True by default. If false, the message is saved and checked after the reply.
+        """
+        call = Call(
+            "POST",
+            "/v1/turns",
+            body={"userMessage": user_message}
+            | without_none(
+                {"assistantResponse": assistant_response, "source": source, "wait": wait}
+            ),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.Captured = self._transport.send(call)
+        return reply
+
     def faults(self) -> types.Faults:
-        """Check that the project's records agree with each other.
+        """Check that the project's records agree with each other, and with its events.
 
         It takes any token.
         """
