@@ -170,6 +170,10 @@ impl Session<'_> {
 impl Human<'_> {
     /// A token for the caller's own agent.
     pub fn agent_token(&self) -> Result<IssuedToken> {
+        if is_for_end_users(&self.actor.name) {
+            return Err(Error::forbidden("an end user cannot make tokens")
+                .hint("the application gets both of a user's tokens from /user-tokens"));
+        }
         let tx = self.engine.store.begin(ADMIN_LOG, self.write_access())?;
         let agent = own_agent(&self.actor);
         ensure(&tx, &agent)?;

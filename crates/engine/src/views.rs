@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::change::{Audit, AuditFinding, AuditSummary};
 pub use crate::read::{
-    Challenge, ClaimPage, ContextReply, Hit, Inbox, LogPage, Notice, Precedent, Preview, Recalled, Settled,
-    Stats, Status, Story, SuspectPage, TensionPage, Week,
+    Challenge, ClaimPage, ContextReply, Hit, Inbox, LogPage, Notice, Precedent, Preview, Recalled,
+    Settled, Stats, Status, Story, SuspectPage, TensionPage, Week,
 };
 use crate::{Result, detect::SkippedCheck, read::Casebook, store::Tx};
 

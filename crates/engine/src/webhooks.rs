@@ -23,6 +23,7 @@ use crate::{
 const RETRIES: [u32; 11] = [1, 5, 30, 300, 1_800, 7_200, 18_000, 36_000, 50_400, 72_000, 86_400];
 /// No other server takes a delivery for this long.
 const LEASE_SECONDS: u32 = 60;
+const PROJECTS_PER_ROUND: usize = 32;
 const SECRET_PREFIX: &str = "whsec_";
 /// Writes under this name can change no claim.
 const COURIER: Access = Access::Write { actor: "" };
@@ -150,17 +151,28 @@ impl Owner<'_> {
 }
 
 impl Engine {
-    /// Takes the next due event of each webhook, in up to `projects` projects.
-    pub fn take_deliveries(&self, projects: usize) -> Result<Vec<Delivery>> {
+    /// Takes the next due event of up to `most` webhooks. `is_busy` gets a project and a webhook's id.
+    pub fn take_deliveries(
+        &self,
+        most: usize,
+        is_busy: impl Fn(&str, &str) -> bool,
+    ) -> Result<Vec<Delivery>> {
         let now = self.now();
-        let due =
-            self.store.begin(ADMIN_LOG, Access::Read)?.projects_with_due_parcels(now, projects)?;
+        let due = self
+            .store
+            .begin(ADMIN_LOG, Access::Read)?
+            .projects_with_due_parcels(now, PROJECTS_PER_ROUND)?;
         let mut taken = Vec::new();
         for project in due {
+            if taken.len() == most {
+                break;
+            }
             // A project that is being written to waits for the next round.
             let Ok(tx) = self.store.begin(&project, Access::Upkeep) else { continue };
             let (viewer, webhooks) = (Viewer::new(&tx, now)?, tx.webhooks()?);
-            for parcel in tx.due_parcels(now)? {
+            let free =
+                tx.due_parcels(now)?.into_iter().filter(|it| !is_busy(&project, &it.webhook));
+            for parcel in free.take(most - taken.len()) {
                 let webhook = webhooks.iter().find(|(it, _)| it.id == parcel.webhook).cloned();
                 let Some(((webhook, secret), event)) = webhook.zip(tx.event(parcel.event)?) else {
                     tx.drop_parcel(&parcel)?;

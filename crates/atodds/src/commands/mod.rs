@@ -122,7 +122,8 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Models { action: None } => models::list(app),
         Command::Models { action: Some(ModelAction::Pull) } => models::pull(app),
         Command::Man { folder } => {
-            let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+            let written = std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
             written.map_err(|error| atodds_engine::Error::storage(error).at(folder.display()))?;
             app.out.show(&serde_json::json!({ "folder": folder.to_string_lossy() }), String::new)
         }

@@ -109,6 +109,11 @@ pub fn run(app: &App, args: &Setup) -> Result<()> {
                 "atodds is not on your PATH, so the files name it by a path that only this machine has",
             );
         }
+        if app.config.is_store_named || app.config.project.is_some() {
+            output::note(
+                "the host takes the store and the project from atodds.toml or its own environment, never from this command",
+            );
+        }
         if app.config.profile != Profile::None {
             let _ = models::fetch(app).inspect_err(|error| {
                 output::note(&format!("{}; `atodds models pull` tries again", error.message))

@@ -27,6 +27,18 @@ pub struct Event {
     session: Option<String>,
 }
 
+/// JavaScript writes an emoji that was cut in two as half of a surrogate pair.
+fn without_surrogates(json: &str) -> String {
+    let mut pieces = json.split("\\u");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| match piece.split_at_checked(4) {
+        Some((code, rest)) if matches!(u16::from_str_radix(code, 16), Ok(0xD800..=0xDFFF)) => {
+            text + "\\ufffd" + rest
+        }
+        _ => text + "\\u" + piece,
+    })
+}
+
 impl Event {
     /// None for an event that atodds has nothing to add to.
     pub fn read(configured_for: Option<CodingAgent>) -> Result<Option<Self>> {
@@ -35,7 +47,9 @@ impl Event {
                 "it reads a coding agent's event from standard input; see `atodds setup`",
             ));
         }
-        let fields: Value = serde_json::from_str(&decode(&input::read_stdin()?)?)
+        let text = decode(&input::read_stdin()?)?;
+        let fields: Value = serde_json::from_str(&text)
+            .or_else(|_| serde_json::from_str(&without_surrogates(&text)))
             .map_err(|error| Error::invalid(format!("standard input is not JSON: {error}")))?;
         let text = |names: &[&str]| {
             names.iter().find_map(|name| fields.pointer(name)?.as_str()).map(str::to_owned)

@@ -142,7 +142,13 @@ impl Queue {
             Error::new(Code::Busy, format!("the queue of {} writes is full", self.size))
                 .hint("nothing was written; try again after Retry-After seconds")
         })?;
-        let own = self.of_project(project).acquire_owned().await.map_err(Error::unavailable)?;
+        // Each request of the project holds its workers. A quarter of the queue is left for others.
+        let (workers, share) = (self.of_project(project), self.size - self.size / 4);
+        if Arc::strong_count(&workers) > share {
+            return Err(Error::new(Code::Busy, format!("the project has {share} writes waiting"))
+                .hint("nothing was written; try again after Retry-After seconds"));
+        }
+        let own = workers.acquire_owned().await.map_err(Error::unavailable)?;
         Ok([place, own, self.workers.clone().acquire_owned().await.map_err(Error::unavailable)?])
     }
 }

@@ -11,7 +11,7 @@ const IDLE: Duration = Duration::from_millis(500);
 const BETWEEN_LOOKS_FOR_AUDITS: Duration = Duration::from_secs(600);
 
 pub fn start(server: &'static Server) {
-    let courier = Courier::start(server);
+    let courier = Courier::new(server);
     repeat("webhooks", IDLE, move || courier.round());
     repeat("captures", IDLE, || server.engine.check_waiting_messages());
     repeat("audits", BETWEEN_LOOKS_FOR_AUDITS, || {

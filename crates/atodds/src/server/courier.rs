@@ -1,11 +1,9 @@
 //! Sends what is due in the outbox.
 
 use std::{
+    collections::HashSet,
     io,
-    sync::{
-        Arc, Mutex, PoisonError,
-        mpsc::{SyncSender, sync_channel},
-    },
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread,
     time::Duration,
 };
@@ -44,30 +42,50 @@ pub struct Message<'a> {
 
 pub struct Courier {
     server: &'static Server,
-    senders: SyncSender<Delivery>,
+    under_way: Arc<UnderWay>,
+}
+
+#[derive(Default)]
+struct UnderWay {
+    /// Projects and their webhooks. One send to each, so a receiver that hangs holds up no other.
+    webhooks: Mutex<HashSet<(String, String)>>,
+    ended: Condvar,
+}
+
+impl UnderWay {
+    fn webhooks(&self) -> MutexGuard<'_, HashSet<(String, String)>> {
+        self.webhooks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Courier {
-    pub fn start(server: &'static Server) -> Self {
-        let (senders, deliveries) = sync_channel(0);
-        let deliveries = Arc::new(Mutex::new(deliveries));
-        for deliveries in std::iter::repeat_n(deliveries, SENDERS) {
-            let next =
-                move || deliveries.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-            thread::spawn(move || {
-                std::iter::from_fn(next).for_each(|delivery| deliver(server, &delivery))
-            });
-        }
-        Self { server, senders }
+    pub fn new(server: &'static Server) -> Self {
+        Self { server, under_way: Arc::default() }
     }
 
-    /// Returns whether anything was due.
+    /// Leases only what can be sent at once. Returns whether there may be more to do.
     pub fn round(&self) -> Result<bool> {
-        let due = self.server.engine.take_deliveries(SENDERS)?;
-        let any = !due.is_empty();
-        due.into_iter()
-            .try_for_each(|delivery| self.senders.send(delivery).map_err(Error::storage))?;
-        Ok(any)
+        let mut busy = self.under_way.webhooks();
+        let due =
+            self.server.engine.take_deliveries(SENDERS - busy.len(), |project, webhook| {
+                busy.contains(&(project.to_owned(), webhook.to_owned()))
+            })?;
+        for delivery in due {
+            let key = (delivery.news.project.clone(), delivery.webhook.id.clone());
+            let (server, under_way, own) = (self.server, self.under_way.clone(), key.clone());
+            let sending = thread::Builder::new().spawn(move || {
+                deliver(server, &delivery);
+                under_way.webhooks().remove(&own);
+                under_way.ended.notify_one();
+            });
+            sending.map_err(Error::unavailable)?;
+            busy.insert(key);
+        }
+        if busy.is_empty() {
+            return Ok(false);
+        }
+        drop(self.under_way.ended.wait_timeout(busy, Duration::from_secs(1)));
+        Ok(true)
     }
 }
 

@@ -26,11 +26,25 @@ fn value_of(node: &CstNode) -> Option<Value> {
     serde_json::from_str(&node.to_string()).ok()
 }
 
-fn edit(text: &str, change: impl FnOnce(&CstObject) -> Option<()>) -> Result<String> {
-    let root = CstRootNode::parse(text, &ParseOptions::default()).map_err(Error::invalid)?;
+/// Hosts take comments and trailing commas, and nothing else that JSON lacks.
+fn parse(text: &str) -> Result<CstRootNode> {
+    let options = ParseOptions {
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        ..ParseOptions::default()
+    };
+    CstRootNode::parse(text, &options).map_err(Error::invalid)
+}
+
+fn edit(text: &str, key: &str, change: impl FnOnce(&CstObject) -> Option<()>) -> Result<String> {
+    let root = parse(text)?;
     let changed = root.object_value_or_create().and_then(|object| change(&object));
-    changed
-        .ok_or_else(|| Error::invalid("a setting is not of the type that the host documents"))?;
+    changed.ok_or_else(|| {
+        Error::invalid(format!(
+            "`{key}`, or what it holds, is not of the type that the host documents"
+        ))
+    })?;
     Ok(root.to_string())
 }
 
@@ -43,7 +57,7 @@ fn prune(object: &CstObject, key: &str) {
     }
 }
 
-/// Other keys of the entry, such as `env`, are the user's and stay.
+/// Its arguments and other keys, such as `env`, are the user's and stay.
 pub fn set_server(text: &str, key: &str, entry: Option<&Value>) -> Result<String> {
     let Some(entry) = entry else {
         return removing(text, |root| {
@@ -52,12 +66,13 @@ pub fn set_server(text: &str, key: &str, entry: Option<&Value>) -> Result<String
             Some(())
         });
     };
-    edit(text, |root| {
+    edit(text, key, |root| {
         let server = root.object_value_or_create(key)?.object_value_or_create(NAME)?;
         for (name, value) in entry.as_object()? {
             match server.get(name) {
                 Some(known)
                     if known.value().as_ref().and_then(value_of).as_ref() == Some(value) => {}
+                Some(known) if name == "args" && known.to_string().contains("\"mcp\"") => {}
                 Some(known) => known.set_value(input(value)),
                 None => drop(server.append(name, input(value))),
             }
@@ -68,7 +83,7 @@ pub fn set_server(text: &str, key: &str, entry: Option<&Value>) -> Result<String
 
 /// The text as it was, if `remove` finds nothing.
 fn removing(text: &str, remove: impl FnOnce(&CstObject) -> Option<()>) -> Result<String> {
-    let root = CstRootNode::parse(text, &ParseOptions::default()).map_err(Error::invalid)?;
+    let root = parse(text)?;
     Ok(root
         .object_value()
         .and_then(|it| remove(&it))
@@ -123,7 +138,7 @@ pub fn set_hooks(
         });
     };
     let command = entry.pointer("/hooks/0/command").unwrap_or(&entry["command"]).to_string();
-    edit(text, |root| {
+    edit(text, "hooks", |root| {
         if let Some(version) = version.filter(|_| root.get("version").is_none()) {
             root.insert(0, "version", input(&version.into()));
         }

@@ -100,6 +100,9 @@ pub fn plan(
         };
         let before = match fs::read_to_string(root.join(path)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                return Err(located(Error::invalid("it is not UTF-8; save it in that encoding")));
+            }
             read => Some(read.map_err(|error| located(Error::invalid(error)))?),
         };
         let whole = before.as_deref().unwrap_or_default();

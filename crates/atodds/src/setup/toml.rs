@@ -18,8 +18,10 @@ const FORWARDED: [&str; 10] = [
 ];
 
 pub fn set_server(text: &str, program: Option<&str>) -> Result<String> {
-    let mut document: DocumentMut =
-        text.parse().map_err(|error: toml_edit::TomlError| Error::invalid(error.message()))?;
+    let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        Error::invalid(error.message()).at(format!("line {}", before.matches('\n').count() + 1))
+    })?;
     let unchanged = document.to_string();
     let mistyped = || Error::invalid("`mcp_servers` is not a table of tables");
     let mut new = Table::new();

@@ -232,5 +232,8 @@ fn a_file_goes_in_and_a_project_moves_to_another_store() {
 fn each_command_has_a_manual_page() {
     let sandbox = Sandbox::new();
     sandbox.atodds(&["man", "man1"]).text();
-    assert!(sandbox.read("man1/atodds.1").contains("remember") && sandbox.read("man1/atodds-tensions-reopen.1").contains("reason"));
+    assert!(
+        sandbox.read("man1/atodds.1").contains("remember")
+            && sandbox.read("man1/atodds-tensions-reopen.1").contains("reason")
+    );
 }

@@ -20,7 +20,8 @@ pattern!(
 pattern!(VERDICT, r"\b(is (the )?(right|correct|true)|wins|stands|still holds)\b");
 pattern!(
     DOUBT,
-    r"n't\b|\b(not|never|neither|wrong|false|outdated|obsolete|stale|used to|maybe|might|if|whether|or)\b|\?"
+    r"n't\b|\b(not|never|neither|wrong|false|outdated|obsolete|stale|used to|maybe|might|if|whether|or
+    |nonsense|claims|claimed|thinks|thought|believes|say|why|(in|for) this)\b|\?"
 );
 
 /// An open tension, as it was put to the user.
@@ -57,6 +58,21 @@ fn named(sentence: &str, phrases: [&str; 2]) -> Option<usize> {
     })
 }
 
+/// The value that the whole sentence is, with its unit cut short or left out, as "60 s" is.
+fn abbreviated(sentence: &str, values: &[String; 2]) -> Option<usize> {
+    let parts = |text: &str| {
+        let text = text.trim_end_matches(['.', '!']).to_lowercase();
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        (number.trim().to_owned(), unit.to_owned())
+    };
+    let (number, unit) = parts(sentence);
+    let mut sides = (0..2).filter(|&side| {
+        let (own_number, own_unit) = parts(&values[side]);
+        !number.is_empty() && number == own_number && own_unit.starts_with(&unit)
+    });
+    sides.next().filter(|_| sides.next().is_none())
+}
+
 impl Question<'_> {
     fn side_in(&self, sentence: &str, is_addressed: bool, is_alone: bool) -> Option<usize> {
         let by_value = || {
@@ -68,6 +84,7 @@ impl Question<'_> {
             let is_brief = sentence.split_whitespace().count() <= BRIEF_WORDS;
             named(sentence, [&values[0], &values[1]])
                 .filter(|_| is_addressed || on_topic || (is_brief && is_alone))
+                .or_else(|| abbreviated(sentence, values))
         };
         let by_place = || {
             let head = sentence.split("because").next().unwrap_or_default();

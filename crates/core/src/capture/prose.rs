@@ -6,14 +6,15 @@ use crate::{context::is_own_output, limits, secrets, text::sentences};
 pattern!(
     MACHINE_LINE,
     r#"^(\s{4}|\t|[>$#/|{}\[\]@!^]|[+-][^ ]|\d{4}-\d\d-\d\d|at \S+ \(|npm (warn|err)|traceback)
-    |^\w*(error|warning|exception|remote|fatal|info|debug|warn)\b(\[\w+\])?:|[{};]\s*$|=>|\w=\S|___"#
+    |^\w*(error|warning|exception|remote|fatal|info|debug|warn)\b(\[\w+\])?:|[{};]\s*$|=>|\w=\S|___|^\s*[ab]\s\s|\xC2\xAB.*\xC2\xBB"#
 );
 // What follows one of these is someone else's words, or is not meant.
 pattern!(
     FRAME,
     r"\b(suppose|supposing|imagine|pretend|assume|hypothetical\w*|let'?s say|let'?s play|role-?play|what if
     |in an ideal world|act as|(don'?t|do not) (remember|save|store|record)|off the record)\b|^say (i|we|that)\b
-    |\b(wrote|writes|said|says|saying|told (me|us)|texted|replied|reads|according to|was like)\b"
+    |\b(wrote|writes|said|says|saying|told (me|us)|texted|replied|reads|according to|was like)\b
+    |^(write|draft|compose) (\w+ ){1,4}(slogan|tagline|poem|story|song|speech|ad|dialogue|joke)s?\b"
 );
 // A colon usually brings in pasted text. These bring in the user's own rules.
 pattern!(
@@ -25,16 +26,28 @@ pattern!(IRONY, r"(^|\s)/s\b|\b(jk|just kidding|yeah right|oh sure|sarcas\w+)\b"
 pattern!(
     CREDENTIAL,
     r"\b(password|passphrase|passcode|pin|token|secret|(api|access|private|secret) key)s? (is|=|:)
-    |\b(password|passphrase|token|key) [\w-]*[\d_-][\w-]*|\b(to log ?in|to sign ?in)\b|PRIVATE KEY---"
+    |\b(password|passphrase|token|key) [\w-]*[\d_-][\w-]*|\b(to log ?in|to sign ?in)\b|PRIVATE KEY---
+    |\b(pw|pwd|passwd|passphrase|passcode|ssn|social security|cvv|iban)\b|\b(pin|code) \d{4}|\b(log|sign) ?in (as|with)\b
+    |\s(-p\S{4}|--pass(word)?[ =]|(-u|--user)[ =]?\S+:\S)|\b(\d[ -]?){13}|\b\d{3}-\d\d-\d{4}\b"
+);
+pattern!(
+    RETRACTION,
+    r"\b((scratch|strike|ignore|forget|disregard) that\W*$|on second thoughts?\b|i take (it|that) back\b)"
+);
+pattern!(EXCEPTION, r"^(except|unless|apart from|other than|but (only|not))\b");
+// People leave out capitals, so a line that starts so is not the rest of the one before.
+pattern!(
+    NEW_SENTENCE,
+    r"^(i|we|you|my|our|always|never|also|please|pls|btw|don'?t|can|could|what|how|why|from now on|thanks)\b"
 );
 
 /// Leaves out code, logs, quotations, pasted text, tagged blocks, secrets and atodds's own block.
 pub fn own_sentences(message: &str) -> Vec<String> {
     let message: String =
         message.chars().take(limits::MESSAGE_CHARS).filter(|&c| c != '\0').collect();
-    let mut found = Vec::new();
+    let mut found: Vec<String> = Vec::new();
     let (mut closer, mut in_quotes) = (None::<String>, false);
-    for line in message.lines() {
+    for line in &unwrapped(&message) {
         if let Some(end) = &closer {
             closer = closer.clone().filter(|_| !line.contains(end.as_str()));
             continue;
@@ -57,12 +70,33 @@ pub fn own_sentences(message: &str) -> Vec<String> {
             }
             let is_quoted = in_quotes || sentence.starts_with(['"', '“', '\'', '‘']);
             in_quotes ^= sentence.matches(['"', '“', '”']).count() % 2 == 1;
+            if has(&RETRACTION, &sentence) {
+                found.clear();
+                continue;
+            }
+            let rule = found.pop_if(|_| has(&EXCEPTION, &sentence));
+            let sentence = rule.map_or(sentence.clone(), |rule| format!("{rule} {sentence}"));
             if !is_quoted && secrets::find(&sentence).is_none() && !has(&CREDENTIAL, &sentence) {
                 found.push(sentence);
             }
         }
     }
     found
+}
+
+/// Joins the lines of a sentence that was wrapped, since half of one can say something else.
+fn unwrapped(message: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for line in message.lines() {
+        let rest = line.trim();
+        let goes_on = rest.starts_with(char::is_lowercase) && !has(&NEW_SENTENCE, rest);
+        match lines.last_mut().filter(|it| it.ends_with(|c: char| c.is_alphanumeric() || c == ','))
+        {
+            Some(open) if goes_on => open.extend([" ", rest]),
+            _ => lines.push(line.trim_end().to_owned()),
+        }
+    }
+    lines
 }
 
 /// What ends the fence or the tagged block that this line opens.

@@ -18,6 +18,7 @@ pattern!(
     r"^(from now on|from here on( out)?|going forward|in (the )?future|as a rule|by convention|per (company|team) policy),? \w
     |\b(from now on|going forward|no exceptions)\W*$"
 );
+pattern!(ASKED_TO_KEEP, r"^(please,? )?remember( that|:) \w");
 pattern!(
     ORDER,
     r"^((you (should|must) )?(always|never)|don'?t ever|do not ever|under no circumstances) [a-z]+ \S
@@ -113,9 +114,13 @@ fn claim_in(sentence: &str) -> Option<String> {
             clauses[start..].iter().enumerate().position(|(at, it)| at >= own && has(&REQUEST, it));
         let text = clauses[start..length.map_or(clauses.len(), |it| start + it)].concat();
         let text = without_filler(&text).trim_end_matches([' ', ',', ';', '—']);
-        if [&MARKED, &ORDER, &TEAM, &PROJECT, &PERSON].iter().any(|it| has(it, text)) {
-            let is_meant =
-                !text.contains('?') && !has(&PASSING, text) && text.split_whitespace().count() >= 3;
+        if (start == 0 && has(&ASKED_TO_KEEP, sentence))
+            || [&MARKED, &ORDER, &TEAM, &PROJECT, &PERSON].iter().any(|it| has(it, text))
+        {
+            let is_meant = !text.contains('?')
+                && !text.ends_with(':')
+                && !has(&PASSING, text)
+                && text.split_whitespace().count() >= 3;
             return (is_meant && text.len() <= MOST_CHARS).then(|| text.to_owned());
         }
         // What follows a condition does not hold without it.

@@ -55,11 +55,13 @@ fn answers(tx: &Tx, sentences: &[String]) -> Result<Vec<(usize, TensionId, Outco
     let questions: Vec<Question> = questions.collect();
     // An answer comes at the start of a message, and a long one is about something else.
     let opening = sentences.iter().enumerate().take(limits::CLAIMS_PER_MESSAGE);
-    Ok(opening
+    let all: Vec<_> = opening
         .filter_map(|(at, it)| {
             capture::answer(it, &questions).map(|(id, outcome)| (at, id, outcome))
         })
-        .collect())
+        .collect();
+    let is_contested = |id, outcome| all.iter().any(|it| it.1 == id && it.2 != outcome);
+    Ok(all.iter().copied().filter(|&(_, id, outcome)| !is_contested(id, outcome)).collect())
 }
 
 impl Session<'_> {
@@ -119,7 +121,8 @@ impl Session<'_> {
             let mut captured =
                 Captured { skipped_checks: skipped_checks.clone(), ..Captured::default() };
             if let Some(id) = saved {
-                if !change.tx.has_capture(id)? {
+                // Another server has checked it, or a purge has changed it.
+                if change.tx.capture(id)?.is_none_or(|it| it.sentences != turn.sentences) {
                     return Ok(captured);
                 }
                 change.tx.delete_capture(id)?;

@@ -1,4 +1,6 @@
 //! Chooses the existing claims that a text is compared with.
+//!
+//! Confirmed claims are searched apart too, so agents cannot hide one behind claims of their own.
 
 use std::collections::BTreeMap;
 
@@ -24,21 +26,25 @@ pub fn find(tx: &Tx, model: Option<&str>, subject: &Subject, own: ClaimId) -> Re
     for (text, vector) in subject.queries() {
         let mut by_words = NEIGHBOURS_BY_WORDS;
         if let Some((model, vector)) = model.zip(vector) {
-            // The nearest may all have ended, so look further until there are enough.
-            let mut depth = FIRST_LOOK;
-            loop {
-                let nearest = tx.nearest(model, vector, Among::All, depth)?;
-                if found.take(nearest.iter().map(|(id, _)| *id), NEIGHBOURS_BY_MEANING)?
-                    || nearest.len() < depth
-                {
-                    break;
+            for among in [Among::Confirmed, Among::All] {
+                // The nearest may all have ended, so look further until there are enough.
+                let mut depth = FIRST_LOOK;
+                loop {
+                    let nearest = tx.nearest(model, vector, among, depth)?;
+                    if found.take(nearest.iter().map(|(id, _)| *id), NEIGHBOURS_BY_MEANING)?
+                        || nearest.len() < depth
+                    {
+                        break;
+                    }
+                    depth *= 8;
                 }
-                depth *= 8;
             }
         } else {
             by_words += NEIGHBOURS_BY_MEANING;
         }
-        found.take(words::search(tx, text, WORD_HITS)?.iter().map(|hit| hit.claim), by_words)?;
+        let hits = words::search(tx, text, WORD_HITS)?;
+        found.take(hits.iter().filter(|hit| hit.confirmed).map(|hit| hit.claim), by_words)?;
+        found.take(hits.iter().map(|hit| hit.claim), by_words)?;
     }
     Ok(found.claims.into_values().collect())
 }

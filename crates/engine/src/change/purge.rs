@@ -35,6 +35,10 @@ impl Human<'_> {
 struct Quote(String);
 
 impl Quote {
+    fn of(text: &str) -> Self {
+        Self(atodds_core::text::normalise(text))
+    }
+
     fn is_in(&self, text: &str) -> bool {
         let text = atodds_core::text::normalise(text);
         let ends_word = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
@@ -59,7 +63,7 @@ impl Change<'_> {
         if named.purged {
             return Ok(Purged { purged: vec![id], still_quoted_by: Vec::new() });
         }
-        let quote = Quote(atodds_core::text::normalise(&named.text));
+        let quote = Quote::of(&named.text);
         let reason = reason.map(|reason| if quote.is_in(reason) { PURGED } else { reason });
         let earlier_events = self.tx.events(&EventFilter::default())?;
         let mut purged: Vec<ClaimId> =
@@ -99,9 +103,14 @@ impl Change<'_> {
             }
         }
         self.tx.erase_replies()?;
-        for (id, turn) in self.tx.captures(Timestamp::MAX, usize::MAX)? {
+        self.forget_audited_places(|place| quote.is_in(place))?;
+        for (id, mut turn) in self.tx.captures(Timestamp::MAX, usize::MAX)? {
             if quote.is_in(&turn.sentences.join(" ")) {
                 self.tx.delete_capture(id)?;
+                turn.sentences.retain(|it| !quote.is_in(it) && !Quote::of(it).is_in(&named.text));
+                if !turn.sentences.is_empty() && !quote.is_in(&turn.sentences.join(" ")) {
+                    self.tx.save_capture(id, &turn, self.now)?;
+                }
             }
         }
         let mut still_quoted_by = Vec::new();

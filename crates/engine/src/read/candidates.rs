@@ -76,9 +76,10 @@ pub fn gather(
     let (count, active) = (FEWEST.max(budget / LINE_TOKENS), tx.count_claims(ClaimStatus::Active)?);
     let mut reader = Reader { tx, wanted, seen: HashSet::new(), active: 0, kept: BTreeMap::new() };
     let mut meanings = Meanings::new();
-    if active <= count.saturating_mul(3) {
-        reader.read(tx.weightiest(active)?)?;
-    } else {
+    // Confirmed claims come first here, so agents' writes cannot change which of them are read.
+    let always_read = count.saturating_mul(3);
+    reader.read(tx.weightiest(active.min(always_read))?)?;
+    if active > always_read {
         reader.follow(count, |depth| tx.weightiest(depth))?;
         if let Some(task) = task {
             for among in [Among::Confirmed, Among::All] {

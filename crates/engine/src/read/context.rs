@@ -57,17 +57,21 @@ pub struct Preview {
 
 impl Session<'_> {
     pub fn context(&self, asked: ContextQuery) -> Result<ContextReply> {
-let (preview, used) = self.draw_up_context(asked, 0)?;
-self.record_use(&used);
-Ok(preview.reply)
-}
+        let (preview, used) = self.draw_up_context(asked, 0)?;
+        self.record_use(&used);
+        Ok(preview.reply)
+    }
 
-/// No claim counts as used. It also lists what `look_ahead` more tokens would have let in.
-pub fn preview_context(&self, asked: ContextQuery, look_ahead: usize) -> Result<Preview> {
-Ok(self.draw_up_context(asked, look_ahead)?.0)
-}
+    /// No claim counts as used. It also lists what `look_ahead` more tokens would have let in.
+    pub fn preview_context(&self, asked: ContextQuery, look_ahead: usize) -> Result<Preview> {
+        Ok(self.draw_up_context(asked, look_ahead)?.0)
+    }
 
-fn draw_up_context(&self, asked: ContextQuery, look_ahead: usize) -> Result<(Preview, Vec<ClaimId>)> {
+    fn draw_up_context(
+        &self,
+        asked: ContextQuery,
+        look_ahead: usize,
+    ) -> Result<(Preview, Vec<ClaimId>)> {
         // A task is only a hint for ranking, so no task is worth refusing to show the tensions.
         let task: Option<String> = asked
             .task
@@ -127,10 +131,15 @@ fn draw_up_context(&self, asked: ContextQuery, look_ahead: usize) -> Result<(Pre
                 now: viewer.now,
                 settings: &viewer.settings,
             };
-let larger = (look_ahead > 0).then(|| context::build(Request { budget: asked.budget.saturating_add(look_ahead), ..request.clone() }));
-let context = context::build(request);
-let mut next_in_line = larger.map(|it| it.entries).unwrap_or_default();
-next_in_line.retain(|entry| context.entries.iter().all(|it| it.id != entry.id));
+            let larger = (look_ahead > 0).then(|| {
+                context::build(Request {
+                    budget: asked.budget.saturating_add(look_ahead),
+                    ..request.clone()
+                })
+            });
+            let context = context::build(request);
+            let mut next_in_line = larger.map(|it| it.entries).unwrap_or_default();
+            next_in_line.retain(|entry| context.entries.iter().all(|it| it.id != entry.id));
             let served: HashSet<ClaimId> =
                 context.entries.iter().filter_map(|it| it.id.parse().ok()).collect();
             used.retain(|id| served.contains(id));

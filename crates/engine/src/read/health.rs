@@ -25,6 +25,12 @@ impl Session<'_> {
 pub(crate) fn inconsistencies(tx: &Tx) -> Result<Vec<String>> {
     let counters = tx.counters()?;
     let mut faults = Vec::new();
+    if counters.claims.max(counters.tensions).max(counters.events) > u32::MAX / 2 {
+        faults.push("the last ids given out leave too few for later writes".into());
+    }
+    if tx.events(&EventFilter::default())?.iter().any(|event| event.seq > counters.events) {
+        faults.push("an event is past the last id given out".into());
+    }
     for claim in tx.claims(None)? {
         let (id, due) = (claim.id, arbiter::status(&claim, &tx.tensions_bearing_on(&claim)?));
         if due != claim.status {

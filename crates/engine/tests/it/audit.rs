@@ -56,6 +56,22 @@ fn it_finds_what_was_missed_without_the_models_and_has_its_callers_powers() {
 }
 
 #[test]
+fn an_agents_audit_neither_uses_up_nor_resets_a_persons() {
+    let mut world = World::new();
+    for text in ["The wiki is public", "The wiki is private"] {
+        world.says("ada", text);
+    }
+    for number in 0..20 {
+        world.writes("ada", question(&format!("Who owns room {number}?")));
+    }
+    world.restart(REAL_MODELS.clone());
+    let steps =
+        ["ada", "bot", "bot", "ada"].map(|name| world.as_(name).audit(false, None).unwrap().done);
+    assert_eq!(steps, [false, false, true, true]);
+    assert_eq!(world.tensions(), [(TensionStatus::Open, Rule::HumansDisagree)]);
+}
+
+#[test]
 fn it_reports_a_loser_that_is_served_again_or_is_in_a_file() {
     let world = World::on_disk(REAL_MODELS.clone());
     let sides =

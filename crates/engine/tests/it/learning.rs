@@ -50,7 +50,10 @@ fn chance(state: &mut u64) -> f64 {
 
 fn served(session: &Session, task: Option<&str>) -> Vec<ClaimId> {
     let context = session
-        .preview_context(ContextQuery { task, budget: 400, ..ContextQuery::default() }, 0).unwrap().reply.context;
+        .preview_context(ContextQuery { task, budget: 400, ..ContextQuery::default() }, 0)
+        .unwrap()
+        .reply
+        .context;
     context.entries.iter().filter_map(|entry| entry.id.parse().ok()).collect()
 }
 

@@ -3,6 +3,7 @@
 mod arbiter;
 mod audit;
 mod context;
+mod crowding;
 mod detection;
 mod import;
 mod invariants;

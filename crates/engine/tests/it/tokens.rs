@@ -93,9 +93,9 @@ fn a_failing_webhook_is_tried_for_days_and_then_given_up() {
     assert_eq!(owner.webhooks().unwrap()[0].waiting, 0);
     world.dispute();
     let mut tries = 0;
-    while let Some(delivery) = world.engine.take_deliveries(1).unwrap().pop() {
+    while let Some(delivery) = world.engine.take_deliveries(1, |_, _| false).unwrap().pop() {
         assert_eq!(delivery.news.parties, ["ada", "ben"]);
-        assert!(world.engine.take_deliveries(1).unwrap().is_empty(), "it is leased");
+        assert!(world.engine.take_deliveries(1, |_, _| false).unwrap().is_empty(), "it is leased");
         world.engine.finish_delivery(&delivery, Some("refused".into())).unwrap();
         world.wait_days(1);
         tries += 1;

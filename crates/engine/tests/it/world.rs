@@ -42,6 +42,10 @@ pub fn timeout(seconds: u32) -> String {
     format!("The timeout is {seconds} s")
 }
 
+pub fn question(text: &str) -> Draft {
+    Draft { kind: Some(atodds_core::records::Kind::Question), ..Draft::new(text) }
+}
+
 pub struct World {
     pub engine: Engine,
     pub tokens: HashMap<&'static str, String>,

@@ -20,9 +20,16 @@ pub fn preview(visit: &Visit) -> Result<Response> {
     let budget = fields.number("budget")?.unwrap_or(DEFAULT_BUDGET).min(MOST_BUDGET);
     let time =
         fields.get("asOf").map(|it| crate::args::time(&it)).transpose().map_err(Error::invalid)?;
-let query = ContextQuery { task: task.as_deref(), path: path.as_deref(), budget, ..ContextQuery::default() };
-let (Preview { reply, next_in_line }, stats) = visit.session.as_of(time, |it| Ok((it.preview_context(query, LOOK_AHEAD)?, it.stats()?)))?;
-let context = &reply.context;
+    let query = ContextQuery {
+        task: task.as_deref(),
+        path: path.as_deref(),
+        budget,
+        ..ContextQuery::default()
+    };
+    let (Preview { reply, next_in_line }, stats) = visit
+        .session
+        .as_of(time, |it| Ok((it.preview_context(query, LOOK_AHEAD)?, it.stats()?)))?;
+    let context = &reply.context;
     let content = html! {
         (parts::heading("Context preview", "The very text that an agent gets for a task and a budget.", &html! {}))
         form.filters {

@@ -45,7 +45,7 @@ pub struct Found {
     /// For a relapse, the loser comes first.
     claims: Vec<ClaimId>,
     ruling: Option<TensionId>,
-    place: Option<String>,
+    pub place: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -16,6 +16,7 @@ use super::{Change, Mode};
 use crate::{
     Credential, Engine, Result, Session,
     detect::SkippedCheck,
+    error::screen,
     store::{ADMIN_LOG, Access, ClaimFilter, EventFilter, Tx},
     tokens::after_seconds,
     views::{TensionView, Viewer},
@@ -27,7 +28,10 @@ const STEP: usize = 16;
 const LEASE_SECONDS: u32 = 600;
 /// Of each list in a report.
 const LISTED: usize = 200;
+const PLACE_CHARS: usize = 4_200;
 const RULES_ALONE: &str = "rules";
+/// Ends the name of a set of checks. A person's audit can raise what an agent's could not.
+const BY_A_PERSON: &str = ", by a person";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,12 +39,25 @@ struct Ledger {
     /// For each set of checks, the claim up to which all have been through it.
     through: BTreeMap<String, u32>,
     run: Option<Run>,
+    /// Runs with other checks, which go on when their callers make their next step.
+    paused: BTreeMap<String, Run>,
     last: Option<AuditSummary>,
     raised: Vec<TensionId>,
     findings: Vec<Found>,
     /// Of the files' lines and the rulings that they were last compared with.
     files_digest: String,
     leased_until: Option<Timestamp>,
+}
+
+impl Ledger {
+    /// The judge's checks include the rules, and a person's include an agent's.
+    fn checked_through(&self, checks: &str) -> u32 {
+        let covers = |done: &str| match checks.strip_prefix(RULES_ALONE) {
+            Some(caller) => done.ends_with(caller),
+            None => done == checks || done.strip_suffix(BY_A_PERSON) == Some(checks),
+        };
+        self.through.iter().filter(|(done, _)| covers(done)).map(|(_, id)| *id).max().unwrap_or(0)
+    }
 }
 
 /// It goes from the newest claim back, so that the later of a pair is the one that arrives.
@@ -143,19 +160,22 @@ impl Session<'_> {
     /// `lines` are those of the project's instruction files, if the caller can see them.
     pub fn audit(&self, restart: bool, lines: Option<&[FileLine]>) -> Result<Audit> {
         self.require_writer()?;
+        for line in lines.unwrap_or_default() {
+            screen("place", &line.place, PLACE_CHARS)?;
+        }
+        let caller = if self.actor.by().is_human() { BY_A_PERSON } else { "" };
         let (detector, tx) = (&self.engine.detector, self.begin(Access::Read)?);
         let (known, last_claim, mut checks) =
-            (ledger(&tx)?, tx.counters()?.claims, detector.checks_id());
+            (ledger(&tx)?, tx.counters()?.claims, format!("{}{caller}", detector.checks_id()));
         drop(tx);
         let mut skipped = Vec::new();
         // With nothing new, no model is loaded.
-        if restart
-            || known.run.is_some()
-            || known.through.get(&checks).copied().unwrap_or(0) < last_claim
-        {
+        if restart || known.run.is_some() || known.checked_through(&checks) < last_claim {
             match detector.embedder().and_then(|_| detector.judge()) {
                 Ok(_) => self.embed_missing(self.write_access())?,
-                Err(missing) => (checks, skipped) = (RULES_ALONE.into(), vec![missing]),
+                Err(missing) => {
+                    (checks, skipped) = (format!("{RULES_ALONE}{caller}"), vec![missing])
+                }
             }
         }
         if self.change(Mode::Commit, &[], |change| change.audit_step(&checks, restart))? {
@@ -233,12 +253,15 @@ impl Session<'_> {
 impl Change<'_> {
     /// Returns whether no claim is left.
     fn audit_step(&mut self, checks: &str, restart: bool) -> Result<bool> {
+        // It may have been deleted since the last step, and nothing may be left under its key.
+        if !self.tx.project_exists()? {
+            return Ok(false);
+        }
         let mut ledger = ledger(self.tx)?;
         ledger.through.retain(|_, _| !restart);
-        // Whatever the judge has seen, the rules have too.
-        let done = ledger.through.iter().filter(|(by, _)| *by == checks || checks == RULES_ALONE);
-        let (lowest, highest) =
-            (done.map(|(_, through)| *through).max().unwrap_or(0), self.tx.counters()?.claims);
+        ledger.paused.extend(ledger.run.take().map(|run| (run.checks.clone(), run)));
+        ledger.paused.retain(|_, _| !restart);
+        let (lowest, highest) = (ledger.checked_through(checks), self.tx.counters()?.claims);
         let new = Run {
             checks: checks.into(),
             lowest,
@@ -248,8 +271,7 @@ impl Change<'_> {
             raised: Vec::new(),
             suspects: 0,
         };
-        let mut run =
-            ledger.run.take().filter(|run| run.checks == checks && !restart).unwrap_or(new);
+        let mut run = ledger.paused.remove(checks).unwrap_or(new);
 
         let filter = ClaimFilter { before: Some(ClaimId(run.before)), ..ClaimFilter::default() };
         let mut ids = self.tx.claim_ids_where(&filter, STEP)?;
@@ -274,6 +296,12 @@ impl Change<'_> {
             .map(|()| is_last)
     }
 
+    pub(super) fn forget_audited_places(&self, is_purged: impl Fn(&str) -> bool) -> Result<()> {
+        let Some(mut ledger) = self.tx.bookmark::<Ledger>(BOOKMARK)? else { return Ok(()) };
+        ledger.findings.retain(|it| !it.place.as_deref().is_some_and(&is_purged));
+        self.tx.save_bookmark(BOOKMARK, &ledger)
+    }
+
     /// A person who deleted a tension does not want it back every week.
     fn exempt_deleted_pairs(&mut self, claim: ClaimId) -> Result<()> {
         let events =
@@ -290,15 +318,21 @@ impl Engine {
     /// Runs the audit of each project that is due, as the store's own agent. Returns their keys.
     pub fn run_due_audits(&self) -> Result<Vec<String>> {
         let agent = self.session(&Credential::LocalAgent, None)?;
-        let (mut after, mut audited) = (String::new(), Vec::new());
+        let (mut after, mut audited, mut failure) = (String::new(), Vec::new(), None);
         loop {
             let keys = self.store.begin(ADMIN_LOG, Access::Read)?.project_keys(&after, 256)?;
-            let Some(last) = keys.last().cloned() else { return Ok(audited) };
+            let Some(last) = keys.last().cloned() else { return failure.map_or(Ok(audited), Err) };
             for project in keys {
                 let session = Session { project, ..agent.clone() };
-                if session.take_due_audit()? {
-                    while !session.audit(false, None)?.done {}
-                    audited.push(session.project);
+                let run = || {
+                    let is_due = session.take_due_audit()?;
+                    while is_due && !session.audit(false, None)?.done {}
+                    Ok(is_due)
+                };
+                // One project's fault must not keep the later ones from their audits.
+                match run() {
+                    Ok(was_due) => audited.extend(was_due.then_some(session.project)),
+                    Err(error) => failure = Some(error),
                 }
             }
             after = last;

@@ -7,7 +7,7 @@ use postgres::{
     types::{FromSql, ToSql, Type},
 };
 
-use super::literal;
+use super::{literal, turns::Turn};
 use crate::{
     Error, Result,
     store::{
@@ -18,14 +18,20 @@ use crate::{
 
 pub struct PostgresLink<'a> {
     lease: Lease<'a, Client>,
+    _turn: Option<Turn<'a>>,
     /// Gone once the transaction has ended.
     client: RefCell<Option<Client>>,
     project: String,
 }
 
 impl<'a> PostgresLink<'a> {
-    pub fn new(lease: Lease<'a, Client>, client: Client, project: &str) -> Self {
-        Self { lease, client: RefCell::new(Some(client)), project: project.to_owned() }
+    pub fn new(
+        lease: Lease<'a, Client>,
+        turn: Option<Turn<'a>>,
+        client: Client,
+        project: &str,
+    ) -> Self {
+        Self { lease, _turn: turn, client: RefCell::new(Some(client)), project: project.to_owned() }
     }
 
     fn with_client<T>(

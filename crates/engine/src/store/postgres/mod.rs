@@ -6,10 +6,12 @@
 mod connect;
 mod link;
 mod schema;
+mod turns;
 
 use connect::Connector;
 use link::PostgresLink;
 use postgres::{Client, error::SqlState};
+use turns::Turns;
 
 use super::{
     Access,
@@ -21,6 +23,7 @@ use crate::{Error, Result};
 pub struct Postgres {
     connector: Connector,
     pool: Pool<Client>,
+    turns: Turns,
     /// The statement that puts our schema, and pgvector's, on a transaction's search path.
     set_path: String,
 }
@@ -30,7 +33,12 @@ impl Postgres {
         let connector = Connector::parse(url)?;
         let mut client = connector.connect()?;
         let set_path = schema::prepare(&mut client)?;
-        Ok(Self { pool: Pool::new(client, connector.pool_size), connector, set_path })
+        Ok(Self {
+            pool: Pool::new(client, connector.pool_size),
+            turns: Turns::default(),
+            connector,
+            set_path,
+        })
     }
 }
 
@@ -61,6 +69,8 @@ impl Database for Postgres {
                  SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '1s'"
             ),
         };
+        let turn =
+            matches!(access, Access::Write { .. }).then(|| self.turns.take(project)).transpose()?;
         let mut lease = self.pool.lease()?;
         // An idle connection may have died with the database, so it gets a fresh one as a second try.
         let mut idle = lease.connection.take();
@@ -68,9 +78,9 @@ impl Database for Postgres {
             let was_idle = idle.is_some();
             let mut client = idle.take().map_or_else(|| self.connector.connect(), Ok)?;
             match client.batch_execute(&begin) {
-                Ok(()) => return Ok(Box::new(PostgresLink::new(lease, client, project))),
+                Ok(()) => return Ok(Box::new(PostgresLink::new(lease, turn, client, project))),
                 Err(error) if error.code() == Some(&SqlState::LOCK_NOT_AVAILABLE) => {
-                    drop(PostgresLink::new(lease, client, project));
+                    drop(PostgresLink::new(lease, turn, client, project));
                     return Err(error.into());
                 }
                 Err(_) if was_idle => {}

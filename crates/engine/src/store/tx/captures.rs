@@ -20,8 +20,9 @@ impl Tx<'_> {
         self.all(sql, params![due_by, limit], |row| Ok((row.int(0)?, from_json(row, 1)?)))
     }
 
-    pub fn has_capture(&self, id: i64) -> Result<bool> {
-        self.finds("SELECT 1 FROM captures WHERE project = ?1 AND id = ?2", params![id])
+    pub fn capture(&self, id: i64) -> Result<Option<Turn>> {
+        let sql = "SELECT record FROM captures WHERE project = ?1 AND id = ?2";
+        Ok(self.all(sql, params![id], |row| from_json(row, 0))?.pop())
     }
 
     /// How many there are, and an id above all of theirs.
