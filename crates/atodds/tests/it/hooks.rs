@@ -46,6 +46,9 @@ fn a_statement_is_captured_its_conflict_is_pinned_and_the_answer_is_proposed() {
         "{pinned}"
     );
 
+    let cut_emoji = prompt("Hi HALF").replace("HALF", "\\ud83d");
+    assert!(context(sandbox.atodds(&["hook"]), cut_emoji).contains("(t-1)"));
+
     let before = sandbox.atodds(&["export"]).text();
     (0..10).for_each(|_| assert!(say(&pinned).contains("(t-1)")));
     say(&pinned.replace('\n', " "));

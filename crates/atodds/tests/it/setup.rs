@@ -71,8 +71,21 @@ fn the_users_own_settings_comments_and_line_ends_stay() {
 }
 
 #[test]
+fn arguments_that_the_user_gave_the_server_stay() {
+    let sandbox = Sandbox::new();
+    let args = json!(["mcp", "--project", "web"]);
+    sandbox.write(
+        ".mcp.json",
+        json!({ "mcpServers": { "atodds": { "args": args } } }).to_string().as_str(),
+    );
+    on_path(&sandbox, &["setup", "claude-code"]).text();
+    let after: Value = serde_json::from_str(&sandbox.read(".mcp.json")).unwrap();
+    assert_eq!(after["mcpServers"]["atodds"]["args"], args);
+}
+
+#[test]
 fn a_file_that_cannot_be_understood_stops_it_before_any_change() {
-    for broken in ["{\"hooks\": ", "{\"hooks\": []}", "[]"] {
+    for broken in ["{\"hooks\": ", "{\"hooks\": []}", "[]", "{\"a\": 1 \"b\": 2}"] {
         let sandbox = Sandbox::new();
         sandbox.write(".claude/settings.json", broken);
         sandbox.atodds(&["setup", "claude-code"]).run().fails_with(".claude/settings.json");

@@ -171,3 +171,14 @@ fn a_bound_token_reaches_one_project() {
         "red alone",
     );
 }
+
+#[test]
+fn a_purge_takes_only_its_own_sentence_from_a_waiting_message() {
+    let world = World::new();
+    world.says("ada", "We always feed the zebra.");
+    world.as_("bot").capture("We always feed the zebra. We use pnpm.", None, false).unwrap();
+    world.as_("ada").human("").unwrap().purge(ClaimId(1), None).unwrap();
+    assert!(world.engine.check_waiting_messages().unwrap());
+    assert_eq!(world.claim(2).text, "We use pnpm.");
+    assert!(!world.stores("zebra"));
+}

@@ -64,6 +64,8 @@ fn deleting_a_project_erases_all_of_it_and_nothing_else() {
         .map(|it| Draft { relayed: true, ..Draft::new(it) });
     agent.clone().with_key("k", "").unwrap().remember(&said).unwrap();
     assert_eq!(session(&tokens.person.token).unwrap().inbox(10, None).unwrap().total, 1);
+    let person = session(&tokens.person.token).unwrap();
+    refused(person.human("").unwrap().agent_token(), Code::Forbidden, "an end user");
     refused(agent.in_project("default"), Code::Forbidden, "for the project user-mira");
     refused(
         owner.create_token("end-user", TokenTerms::default()),

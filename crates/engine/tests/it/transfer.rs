@@ -50,6 +50,8 @@ fn a_bad_export_restores_nothing() {
         (lines[..lines.len() - 1].join("\n"), "cut short"),
         ([&lines[..lines.len() - 2], &lines[lines.len() - 1..]].concat().join("\n"), "should have"),
         (export.repeat(2), "more after"),
+        (export.replacen("\"events\":", "\"events\":1,\"was\":", 1), "past the last id"),
+        (export.replacen("\"claims\":6", "\"claims\":4294967295", 1), "too few"),
         (export.replacen("\"version\":1", "\"version\":2", 1), "format 2"),
         (export.replacen("\"status\":\"disputed\"", "\"status\":\"active\"", 1), "inconsistent"),
         (
