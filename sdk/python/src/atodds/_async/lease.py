@@ -1,14 +1,14 @@
 """An end user's two tokens, renewed for as long as the user exists."""
 
 from asyncio import Lock
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from time import time
 from typing import Literal, TypeAlias
 
 from .._errors import AtoddsError
 from ..types import IssuedToken, UserTokens
-from .operations import AsyncOperations, AsyncProjects
-from .transport import AsyncFixedToken, AsyncTransport
+from .operations import AsyncProjects
+from .transport import AsyncTransport
 
 Holder: TypeAlias = Literal["person", "agent"]
 
