@@ -17,9 +17,10 @@ use atodds_engine::{Error, Result, views::ContextReply};
 use event::{Event, Moment};
 
 use crate::{
-    api::GetContext,
+    api::{GetContext, ListTensions},
     app::{App, IfMissing},
     args::Global,
+    backend::Backend,
     background,
     hosts::CodingAgent,
     output,
@@ -112,6 +113,7 @@ fn respond(flags: &Global, event: &Event) -> String {
         Err(error) => down(error),
     };
     text.extend(has_tensions.then(|| note(HOW_TO_ASK)));
+    text.extend(has_tensions.then(|| answered(&app)).flatten());
     text.extend((waiting > 0).then(|| {
         note(&format!("{waiting} earlier message(s) of the user are still to be checked"))
     }));
@@ -121,7 +123,6 @@ fn respond(flags: &Global, event: &Event) -> String {
     text
 }
 
-/// On a thread of its own, so that neither a hang nor a panic can hold up the prompt.
 fn fetch(app: &Arc<App>, host: CodingAgent, prompt: Option<&str>) -> Result<ContextReply> {
     let request = GetContext {
         task: prompt
@@ -132,16 +133,39 @@ fn fetch(app: &Arc<App>, host: CodingAgent, prompt: Option<&str>) -> Result<Cont
         relevant_only: Some(prompt.is_some()),
         ..GetContext::default()
     };
-    let (app, (sender, receiver)) = (app.clone(), mpsc::channel());
-    let fetching = thread::Builder::new().spawn(move || {
+    in_time(app, move |app, backend| {
         let already_loaded =
             Some(atodds_scan::store::already_loaded(&app.config.root, host.loads()));
+        backend.impatient(PATIENCE, GetContext { already_loaded, ..request })
+    })
+}
+
+/// So that the model does not ask again what the user has answered in the chat.
+fn answered(app: &Arc<App>) -> Option<String> {
+    let open = in_time(app, |_, backend| backend.impatient(PATIENCE, ListTensions::default()));
+    let answered: Vec<String> = (open.ok()?.tensions.iter().map(|it| &it.record))
+        .filter(|it| it.proposals.iter().any(|proposal| proposal.relayed))
+        .map(|it| it.id.to_string())
+        .collect();
+    (!answered.is_empty()).then(|| {
+        note(&format!(
+            "the user's answer is on file as a proposal, which `atodds resolve ID --accept` confirms, for {}",
+            answered.join(", ")
+        ))
+    })
+}
+
+/// On a thread of its own, so that neither a hang nor a panic can hold up the prompt.
+fn in_time<T: Send + 'static>(
+    app: &Arc<App>,
+    ask: impl FnOnce(&App, Backend) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (app, (sender, receiver)) = (app.clone(), mpsc::channel());
+    let asking = thread::Builder::new().spawn(move || {
         // A store that was named and is not there is down, not new.
         let if_missing = if app.config.is_store_named { IfMissing::Fail } else { IfMissing::Empty };
-        let _ = sender.send(app.reach(if_missing, |backend| {
-            backend.impatient(PATIENCE, GetContext { already_loaded, ..request })
-        }));
+        let _ = sender.send(app.reach(if_missing, |backend| ask(&app, backend)));
     });
-    fetching.map_err(Error::storage)?;
+    asking.map_err(Error::storage)?;
     receiver.recv_timeout(PATIENCE).map_err(|_| Error::unavailable("it did not answer in time"))?
 }

@@ -211,7 +211,7 @@ impl From<Claim> for ClaimInput {
 }
 
 pub fn few(limit: Option<usize>) -> Option<usize> {
-    Some(limit.unwrap_or(10).clamp(1, MOST_ITEMS))
+    Some(limit.unwrap_or(10).min(MOST_ITEMS))
 }
 
 impl Mcp {

@@ -68,6 +68,7 @@ fn a_statement_is_captured_its_conflict_is_pinned_and_the_answer_is_proposed() {
             && proposal["relayed"] == true
     );
     assert_eq!(proposal["reason"], "The second one is right. No one is on call at weekends.");
+    assert!(!pinned.contains("--accept") && say("Go on").contains("--accept` confirms, for t-1"));
     assert!(sandbox.atodds(&["doctor"]).run().out.contains("claude-code last fetched a context"));
 }
 

@@ -29,12 +29,11 @@ static SUSPECT: LazyLock<[String; 2]> = LazyLock::new(|| {
     ["a", "b"].map(|side| pair[side].as_str().unwrap().to_owned())
 });
 
-/// Writes the pair with an endpoint that sends this body, or nothing. Gives the receipt and request.
-fn write_with_endpoint(reply: Option<String>) -> (Value, Value) {
+/// It answers one request with this body, or with nothing. Gives its URL and the request.
+fn endpoint(reply: Option<String>) -> (String, mpsc::Receiver<Value>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/v1", listener.local_addr().unwrap());
     let (sender, requests) = mpsc::channel();
-    let timeout = if reply.is_some() { "60" } else { "0.5" };
     std::thread::spawn(move || {
         let mut stream = BufReader::new(listener.accept().unwrap().0);
         let head: Vec<String> = stream
@@ -63,8 +62,13 @@ fn write_with_endpoint(reply: Option<String>) -> (Value, Value) {
         }
         let _ = stream.read_to_end(&mut body);
     });
+    (url, requests)
+}
 
-    let sandbox = Sandbox::new();
+/// Gives the receipt and the request.
+fn write_with_endpoint(reply: Option<String>) -> (Value, Value) {
+    let timeout = if reply.is_some() { "60" } else { "0.5" };
+    let (sandbox, (url, requests)) = (Sandbox::new(), endpoint(reply));
     let run = sandbox.atodds(&["remember", "--json", "--", &SUSPECT[0], &SUSPECT[1]]).with_models();
     let run = run
         .env("ATODDS_LLM_URL", url)
@@ -115,4 +119,20 @@ fn a_cut_off_reply_or_a_time_out_loses_nothing_and_is_reported() {
             "{receipt}"
         );
     }
+}
+
+#[test]
+fn it_captures_only_what_the_user_said_and_is_sent_no_code() {
+    let said = "Docs are written in British English.";
+    let claims = json!({ "claims": [said, "The user likes tea"] }).to_string();
+    let (sandbox, (url, requests)) = (Sandbox::new(), endpoint(saying(&claims)));
+    let prompt = format!("{said}\n```\nlet zebra = 1;\n```");
+    let hook = sandbox.atodds(&["hook"]).env("ATODDS_LLM_URL", url).env("ATODDS_LLM_MODEL", "mock");
+    hook.feed(json!({ "hook_event_name": "UserPromptSubmit", "prompt": prompt }).to_string()).ok();
+    crate::server::harness::eventually(|| {
+        !sandbox.atodds(&["doctor"]).run().out.contains("yet to be checked")
+    });
+    assert_eq!(sandbox.atodds(&["why", "c-1"]).json()["claim"]["text"], said);
+    assert_eq!(sandbox.counts()["claims"]["active"], 1);
+    assert!(!requests.try_recv().unwrap().to_string().contains("zebra"));
 }
