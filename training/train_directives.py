@@ -111,6 +111,43 @@ def third_round(rows: Rows, rng: random.Random) -> list[list[Pair]]:
     return [shuffled(epoch, rng)]
 
 
+def read_groups(folder: str) -> tuple[Rows, Rows]:
+    """Lines with their labelled partners: those to train on, and those that are kept back."""
+    parts: tuple[Rows, Rows] = ([], [])
+    for number, path in enumerate(sorted((HERE / "corpus" / folder).glob("*.txt"))):
+        standing = ""
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line.startswith("= "):
+                standing = line[2:]
+                continue
+            head, text = line.split(" | ", 1)
+            mark, kind = head.split()
+            row = {"a": standing, "b": text, "mark": mark, "kind": kind, "score": None}
+            parts[number % KEPT_BACK_EVERY == 4].append(row)
+    return parts
+
+
+def replayed(
+    rows: Rows, neighbour_count: int, labelled_count: int, rng: random.Random
+) -> list[Pair]:
+    neighbours = draw([row for row in rows if row["kind"] == "neighbour"], 1000, rng)
+    labelled = draw([row for row in rows if row["kind"] != "neighbour"], 0, rng)
+    return rng.sample(neighbours, neighbour_count) + rng.sample(labelled, labelled_count)
+
+
+def fourth_round(rows: Rows, rng: random.Random) -> list[list[Pair]]:
+    """Conflicts whose sides share their key words, which the files above have too few of."""
+    new = draw(read_groups("directive-pairs")[0], 0, rng)
+    return [shuffled(new + replayed(rows, 1100, 600, rng), rng)]
+
+
+def fifth_round(rows: Rows, rng: random.Random) -> list[list[Pair]]:
+    """Fragments and long lines, with two compatible look-alikes for each conflict."""
+    new = draw(read_groups("directive-look-alikes")[0], 0, rng)
+    again = rng.sample(draw(read_groups("directive-pairs")[0], 0, rng), 1700)
+    return [shuffled(new + again + replayed(rows, 700, 200, rng), rng)]
+
+
 def report(model: Any, rows: Rows) -> None:
     """For each threshold: how many of each sort of kept-back pair reach it, read both ways."""
     tokenizer = judge.load_tokenizer()
@@ -132,15 +169,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", type=Path, help="what the `directives pairs` example printed")
     parser.add_argument("--runs", type=Path, default=HERE / "runs")
-    parser.add_argument("--from-round", type=int, choices=(1, 2, 3), default=1)
+    parser.add_argument("--from-round", type=int, choices=range(1, 6), default=1)
     args = parser.parse_args()
     training, kept_back = read_pairs(args.pairs)
-    adapters = [judge.ADAPTER] + [args.runs / f"directives{n}.safetensors" for n in (1, 2, 3)]
+    adapters = [judge.ADAPTER] + [args.runs / f"directives{n}.safetensors" for n in range(1, 6)]
     # The lowest layers stay as they are, which keeps both adapters together under 10 MB.
     rounds = [
         (1, first_round, range(6, 12), 5e-4),
         (2, second_round, range(3, 12), 6e-4),
         (3, third_round, range(3, 12), 3.5e-4),
+        (4, fourth_round, range(3, 12), 5e-4),
+        (5, fifth_round, range(3, 12), 4e-4),
     ]
     for number, plan, layers, rate in rounds[args.from_round - 1 :]:
         torch.manual_seed(SEED)
@@ -154,7 +193,8 @@ def main() -> None:
         judge.use_bfloat16(model)
         fit(model, plan(training, rng), rate, rng, adapters[number])
     shutil.copyfile(adapters[-1], judge.DIRECTIVE_ADAPTER)
-    report(model, kept_back)
+    groups = [read_groups(it)[1] for it in ("directive-pairs", "directive-look-alikes")]
+    report(model, [row for rows in groups for row in rows])
 
 
 if __name__ == "__main__":

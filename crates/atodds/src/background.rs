@@ -60,7 +60,7 @@ pub fn run(app: &App) -> Result<()> {
         Backend::Local(session) if session.take_due_audit()? => {
             #[cfg(unix)]
             let _ = rustix::process::nice(10);
-            audit::audit(app, backend, false).map(drop)
+            audit::run_to_end(app, backend, false).map(drop)
         }
         _ => Ok(()),
     })

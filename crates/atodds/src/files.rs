@@ -11,6 +11,12 @@ pub enum Readers {
     AsBefore,
 }
 
+/// Whether files could be made in the folder, which need not exist yet. It leaves nothing behind.
+pub fn check_writable(folder: &Path) -> io::Result<()> {
+    let nearest = folder.ancestors().find(|it| it.symlink_metadata().is_ok());
+    tempfile::tempfile_in(nearest.unwrap_or(Path::new("."))).map(drop)
+}
+
 /// Writes through a symbolic link, and makes the folder if need be.
 pub fn replace(path: &Path, content: &[u8], readers: Readers) -> Result<()> {
     let write = || {

@@ -1,11 +1,11 @@
 //! The coding agents that atodds can be set up in, and what this machine remembers about them.
 
-use std::{env, fs, path::PathBuf};
+use std::{fs, path::PathBuf};
 
 use atodds_core::{named_enum, records::Timestamp};
 use sha2::{Digest, Sha256};
 
-use crate::config::Config;
+use crate::{config::Config, location};
 
 named_enum!(CodingAgent {
     ClaudeCode = "claude-code",
@@ -33,8 +33,10 @@ impl CodingAgent {
 
     /// From the name that its MCP client gives.
     pub fn of_client(name: &str) -> Option<Self> {
-        let signs = ["claude-code", "cursor", "codex", "gemini", "visual studio"];
-        signs.iter().position(|sign| name.to_lowercase().contains(sign)).map(|at| Self::ALL[at])
+        let name = name.to_lowercase();
+        Self::ALL.into_iter().find(|host| {
+            name.contains(if *host == Self::VsCode { "visual studio" } else { host.as_str() })
+        })
     }
 
     fn mark(self, config: &Config) -> PathBuf {
@@ -55,11 +57,7 @@ impl CodingAgent {
 
 /// This user's own folder for whatever `subject` names.
 pub fn state_folder(subject: &str) -> PathBuf {
-    let named = env::var_os("XDG_STATE_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
     let digest: String =
         Sha256::digest(subject).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
-    named
-        .unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".local/state"))
-        .join("atodds")
-        .join(digest)
+    location::user_folder("XDG_STATE_HOME", ".local/state").join(digest)
 }

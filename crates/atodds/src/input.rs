@@ -80,8 +80,17 @@ pub fn is_interactive() -> bool {
 pub fn ask(prompt: &str) -> Result<Option<String>> {
     output::aside(prompt);
     let mut line = String::new();
-    let count =
-        io::stdin().read_line(&mut line).map_err(|error| unreadable("the answer", &error))?;
+    let count = io::stdin()
+        .lock()
+        .take(FILE_BYTES as u64 + 1)
+        .read_line(&mut line)
+        .map_err(|error| unreadable("the answer", &error))?;
+    if count > FILE_BYTES {
+        return Err(Error::invalid(format!(
+            "the answer is over the limit of {} MiB",
+            FILE_BYTES >> 20
+        )));
+    }
     Ok((count > 0).then(|| line.trim().to_owned()))
 }
 

@@ -1,7 +1,7 @@
-//! Finds the default store from any subfolder and any git worktree of a project.
+//! Where things are kept: a project's files, from any subfolder or git worktree, and the user's.
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
@@ -68,4 +68,10 @@ pub fn prepare_folder(store: &Path) -> std::io::Result<()> {
         fs::write(ignore, "*\n")?;
     }
     Ok(())
+}
+
+/// Ours within the folder that an XDG variable names, or else within `in_home`.
+pub fn user_folder(variable: &str, in_home: &str) -> PathBuf {
+    let named = env::var_os(variable).filter(|it| !it.is_empty()).map(PathBuf::from);
+    named.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(in_home)).join("atodds")
 }

@@ -1,4 +1,4 @@
-//! Every bound on input and on work.
+//! The bounds on input and on work that several parts share.
 
 use crate::Invalid;
 

@@ -1,6 +1,6 @@
 //! Where and when a claim applies. Two scopes can meet unless they provably cannot.
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +43,7 @@ impl Scope {
     pub fn covers_path(&self, path: &str) -> bool {
         let path = path.replace('\\', "/");
         let path = std::path::Path::new(tidy(&path));
-        let covers = |glob: GlobMatcher| path.ancestors().any(|it| glob.is_match(it));
+        let covers = |glob: GlobSet| path.ancestors().any(|it| glob.is_match(it));
         let names_its_folder = |glob: &str| {
             tidy(glob).strip_suffix("/**").is_some_and(|folder| matcher(folder).is_ok_and(covers))
         };
@@ -82,9 +82,10 @@ fn tidy(path: &str) -> &str {
     path.trim().trim_start_matches("./").trim_matches('/')
 }
 
-fn matcher(glob: &str) -> Result<GlobMatcher, Invalid> {
+/// A set of one, since compiling a lone glob panics where it is too complex.
+fn matcher(glob: &str) -> Result<GlobSet, Invalid> {
     let built = GlobBuilder::new(tidy(glob)).literal_separator(true).build();
-    built.map(|glob| glob.compile_matcher()).map_err(|error| {
+    built.and_then(|glob| GlobSet::new([glob])).map_err(|error| {
         Invalid(format!("{} is not a valid glob: {}", excerpt(glob), error.kind()))
     })
 }

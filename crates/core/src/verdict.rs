@@ -52,6 +52,16 @@ pub struct Crowd {
     pub size: usize,
     /// The cosine of the nearest.
     pub nearest: f32,
+    /// The claims that they were the nearest of.
+    pub among: usize,
+}
+
+impl Crowd {
+    /// Below this cosine the judge is not asked, since the texts are about different things. The more
+    /// claims there are, the nearer some come by chance: the bar rises from 100 claims to 2,000.
+    pub fn least_cosine(self) -> f32 {
+        0.15 + 0.2 * ((self.among as f32 / 100.0).ln() / 20_f32.ln()).clamp(0.0, 1.0)
+    }
 }
 
 /// A write is compared with many neighbours, each a chance for a false alarm, and the far ones

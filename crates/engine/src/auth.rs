@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use atodds_core::{
     limits,
-    records::{About, Actor, ActorKind, Event, EventKind, Role, Timestamp},
+    records::{About, Actor, ActorKind, Event, EventKind, Role, Timestamp, days_before},
 };
 
 use crate::{
@@ -173,7 +173,18 @@ impl Session<'_> {
 
     /// Appends an event in the caller's name, and returns its number.
     pub(crate) fn log(&self, tx: &Tx, kind: EventKind, about: About) -> Result<u32> {
-        self.log_at(tx, self.engine.now(), kind, about)
+        self.log_at(tx, self.stamp(tx)?, kind, about)
+    }
+
+    /// The time of a new act. It stands still while the clock is behind the log, so the log stays in
+    /// order. A last event that is over a year ahead of a plausible clock was itself stamped wrongly.
+    pub(crate) fn stamp(&self, tx: &Tx) -> Result<Timestamp> {
+        let now = self.engine.now();
+        let Some(last) = tx.event(tx.counters()?.events)?.filter(|last| last.at > now) else {
+            return Ok(now);
+        };
+        let is_plausible = tx.event(1)?.is_some_and(|first| first.at <= now);
+        Ok(if is_plausible && days_before(last.at, 366) > now { now } else { last.at })
     }
 
     pub(crate) fn log_at(

@@ -16,6 +16,9 @@ use crate::{
     store::{ADMIN_LOG, Access, Tx},
 };
 
+/// How far the clocks of two servers may differ.
+const SKEW_SECONDS: u32 = 300;
+
 named_enum!(
     /// A secret made for one of these is refused for the others.
     Purpose {
@@ -80,7 +83,7 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// A token is 256 random bits, so a fast hash is enough.
+/// Fast, so only for what is not secret or, like a token, is 256 random bits.
 pub(crate) fn sha256(text: &str) -> String {
     hex(&Sha256::digest(text))
 }
@@ -112,6 +115,16 @@ impl Engine {
             }
             if link.expires_at.is_some_and(|end| end <= self.now()) {
                 return Err(refused("the token has expired"));
+            }
+            if link.expires_at.is_some()
+                && after_seconds(self.now(), SKEW_SECONDS) < link.created_at
+            {
+                return Err(Error::unauthenticated(
+                    "the clock is behind the time when the token was made",
+                )
+                .hint(
+                    "set the clock right; until then there is no telling whether it has expired",
+                ));
             }
             match &link.parent {
                 Some(parent) => link = tx.token(parent)?.ok_or_else(unknown)?,

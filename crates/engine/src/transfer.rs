@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Code, Error, Owner, Result, Session,
-    read::inconsistencies,
+    read::Records,
     store::{ADMIN_LOG, Access, Counters, EventFilter, Tx},
 };
 
@@ -186,7 +186,7 @@ impl Owner<'_> {
                 .hint("restore one export at a time"));
             }
         }
-        if let Some(fault) = inconsistencies(tx)?.first() {
+        if let Some(fault) = Records::read(tx)?.inconsistencies().first() {
             return Err(Error::invalid(format!("the export is inconsistent: {fault}"))
                 .hint("nothing was restored; make the export again"));
         }

@@ -1,9 +1,10 @@
 //! Chooses the pairs worth the judge's time. Two sides of a real conflict often share few words,
-//! so likeness of meaning counts beside rare words, commands and paths that both name.
+//! so likeness of meaning counts beside the rare words, commands and paths that both name, and most
+//! of all those that one denies and the other does not.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use atodds_core::text::{terms, words};
+use atodds_core::text::{Word, terms};
 use atodds_engine::detect::cosine;
 use rayon::prelude::*;
 
@@ -15,11 +16,12 @@ use crate::{
 
 /// Each rule's likeliest partners. The rules see all of these pairs, and the judge the best.
 const PARTNERS: usize = 12;
-const LEAST_SCORE: f32 = 0.3;
+const LEAST_SCORE: f32 = 0.2;
 /// A pair that is not among the first of either side is less likely, whatever its likeness.
-const LOSS_PER_RANK: f32 = 0.03;
+const LOSS_PER_RANK: f32 = 0.02;
 /// Lines of one section are alike because they were written together, and so they seldom clash.
 const LOSS_IN_ONE_SECTION: f32 = 0.06;
+const GAIN_FOR_BREACH: f32 = 0.25;
 
 pub struct Candidate<'a> {
     pub rules: [usize; 2],
@@ -27,24 +29,50 @@ pub struct Candidate<'a> {
     pub score: f32,
 }
 
+/// A term or identifier as one rule has it.
+#[derive(Clone, Copy, Default)]
+struct Mention {
+    rarity: f32,
+    is_denied: bool,
+    is_affirmed: bool,
+}
+
 struct Profile {
     vector: Vec<f32>,
-    /// Terms and identifiers, weighted by rarity, at unit length.
-    weights: Vec<(usize, f32)>,
+    mentions: BTreeMap<usize, Mention>,
+    /// Of the rarities, taken as a vector.
+    length: f32,
     is_rule: bool,
-    restricts: bool,
+    is_absolute: bool,
+}
+
+/// Sums over the terms that two rules share.
+#[derive(Clone, Copy, Default)]
+struct Shared {
+    squares: f32,
+    rarity: f32,
+    opposed: f32,
 }
 
 /// The likeliest first.
 pub fn rank<'a>(book: &Rulebook<'a>) -> Vec<Candidate<'a>> {
     let (profiles, postings) = profile(&book.rules);
     let partners = |own: usize| {
-        let mut overlap = vec![0.0; profiles.len()];
-        for &(term, weight) in &profiles[own].weights {
-            postings[term].iter().for_each(|&(other, theirs)| overlap[other] += weight * theirs);
+        let mut shared = vec![Shared::default(); profiles.len()];
+        for (&term, mine) in &profiles[own].mentions {
+            for &(other, theirs) in &postings[term] {
+                let is_opposed = (mine.is_denied && theirs.is_affirmed)
+                    || (mine.is_affirmed && theirs.is_denied);
+                shared[other].squares += mine.rarity * mine.rarity;
+                shared[other].rarity += mine.rarity;
+                shared[other].opposed += if is_opposed { mine.rarity } else { 0.0 };
+            }
         }
-        let score =
-            |other: usize| (likeness(&profiles[own], &profiles[other], overlap[other]), other);
+        let score = |other: usize| {
+            let is_breach = shared[other].opposed > 0.0 && book.is_breach([own, other]);
+            let gain = if is_breach { GAIN_FOR_BREACH } else { 0.0 };
+            (likeness(&profiles[own], &profiles[other], shared[other]) + gain, other)
+        };
         let mut scored: Vec<(f32, usize)> = (0..profiles.len())
             .map(score)
             .filter(|it| it.0 >= LEAST_SCORE && it.1 != own)
@@ -56,11 +84,8 @@ pub fn rank<'a>(book: &Rulebook<'a>) -> Vec<Candidate<'a>> {
             let is_adjacent = a.file == b.file
                 && !a.directive.headings.is_empty()
                 && a.directive.headings == b.directive.headings;
-            Some(Candidate {
-                rules,
-                places,
-                score: score - if is_adjacent { LOSS_IN_ONE_SECTION } else { 0.0 },
-            })
+            let score = score - if is_adjacent { LOSS_IN_ONE_SECTION } else { 0.0 };
+            is_worth_comparing(places).then_some(Candidate { rules, places, score })
         });
         let ranked = met.take(PARTNERS).enumerate();
         ranked
@@ -74,66 +99,68 @@ pub fn rank<'a>(book: &Rulebook<'a>) -> Vec<Candidate<'a>> {
     all
 }
 
-fn likeness(a: &Profile, b: &Profile, overlap: f32) -> f32 {
-    let meaning = if a.vector.is_empty() { overlap } else { cosine(&a.vector, &b.vector) };
-    let mood = match (a.is_rule, b.is_rule) {
-        (true, true) => 0.1,
-        (false, false) => -0.2,
-        _ => 0.0,
-    };
-    let polarity = if a.restricts == b.restricts { 0.0 } else { 0.08 };
-    0.8 * meaning + 0.35 * overlap + mood + polarity
+fn is_worth_comparing([a, b]: [Place; 2]) -> bool {
+    let (x, y) = (a.directive, b.directive);
+    let has = |mood| x.mood == mood || y.mood == mood;
+    let qualify_each_other = a.file == b.file && x.is_written_with(y);
+    (has(Mood::Rule) || !has(Mood::Command))
+        && (!qualify_each_other || atodds_core::rules::denies_flatly(&x.text, &y.text))
 }
 
-/// Also gives, for each term, the rules that have it and its weight in each.
-fn profile(rules: &[Rule]) -> (Vec<Profile>, Vec<Vec<(usize, f32)>>) {
+fn likeness(a: &Profile, b: &Profile, shared: Shared) -> f32 {
+    let overlap = shared.squares / (a.length * b.length).max(1e-6);
+    let meaning = if a.vector.is_empty() { overlap } else { cosine(&a.vector, &b.vector) };
+    // Overlap is a share of each text, so it is low for one clause of a long line. The sums are not.
+    let words =
+        0.2 * overlap + 0.2 * (shared.rarity / 6.0).tanh() + 0.15 * (shared.opposed / 4.0).tanh();
+    let rules = f32::from(u8::from(a.is_rule) + u8::from(b.is_rule));
+    0.6 * meaning + words + 0.03 * rules + if a.is_absolute || b.is_absolute { 0.06 } else { 0.0 }
+}
+
+/// Also gives, for each term, the rules that mention it.
+fn profile(rules: &[Rule]) -> (Vec<Profile>, Vec<Vec<(usize, Mention)>>) {
     let mut ids = HashMap::new();
-    let mut id = |term: String| {
-        let next = ids.len();
-        *ids.entry(term).or_insert(next)
-    };
-    let bags: Vec<BTreeMap<usize, f32>> = rules
-        .iter()
-        .map(|rule| {
-            let text = &rule.subject.text;
-            let plain = terms(text).into_iter().map(|term| (term, 1.0));
-            let named = identifiers(text).into_iter().map(|name| (format!("`{name}"), 1.3));
-            plain.chain(named).map(|(term, weight)| (id(term), weight)).collect()
-        })
-        .collect();
+    let mut bags: Vec<BTreeMap<usize, Mention>> = Vec::new();
+    for rule in rules {
+        let mut bag = BTreeMap::<usize, Mention>::new();
+        for clause in &rule.clauses {
+            for (at, word) in clause.words.iter().enumerate() {
+                for term in terms(&word.text).into_iter().chain(identifiers(word)) {
+                    let next = ids.len();
+                    let mention = bag.entry(*ids.entry(term).or_insert(next)).or_default();
+                    mention.is_denied |= clause.denies(at);
+                    mention.is_affirmed |= !clause.denies(at);
+                }
+            }
+        }
+        bags.push(bag);
+    }
     let mut postings = vec![Vec::new(); ids.len()];
     let mut counts = vec![0_usize; ids.len()];
     bags.iter().flat_map(BTreeMap::keys).for_each(|&term| counts[term] += 1);
     let mut profiles = Vec::new();
-    for (at, (rule, bag)) in rules.iter().zip(bags).enumerate() {
-        // Rarity does not depend on the number of rules, so that an edit moves few pairs.
-        let rarity = |term: usize| (1.0 + 40.0 / counts[term].max(2) as f32).ln();
-        let mut weights: Vec<_> = bag.into_iter().map(|(id, it)| (id, it * rarity(id))).collect();
-        let length = weights.iter().map(|(_, it)| it * it).sum::<f32>().sqrt();
-        for (term, weight) in &mut weights {
-            *weight /= length;
-            postings[*term].push((at, *weight));
+    for (at, (rule, mut mentions)) in rules.iter().zip(bags).enumerate() {
+        for (&term, mention) in &mut mentions {
+            // Rarity does not depend on the number of rules, so that an edit moves few pairs.
+            mention.rarity = (1.0 + 40.0 / counts[term].max(2) as f32).ln();
+            postings[term].push((at, *mention));
         }
         profiles.push(Profile {
             vector: rule.subject.vectors().into_iter().next().unwrap_or_default(),
-            weights,
+            length: mentions.values().map(|it| it.rarity * it.rarity).sum::<f32>().sqrt(),
+            mentions,
             is_rule: rule.places[0].directive.mood == Mood::Rule,
-            restricts: wording::restricts(&rule.subject.text),
+            is_absolute: wording::is_absolute(&rule.subject.text),
         });
     }
     (profiles, postings)
 }
 
-/// Commands by their first two words, and flags, paths and names whole.
-fn identifiers(text: &str) -> Vec<String> {
-    let mut found = Vec::new();
-    for word in words(text) {
-        let parts: Vec<&str> = word.text.split_whitespace().collect();
-        if word.code {
-            found.push(parts[..parts.len().min(2)].join(" "));
-        }
-        let is_name = |part: &&str| part.len() > 3 && part.contains(['/', '_', '.', '-']);
-        found.extend(parts.into_iter().filter(is_name).map(str::to_owned));
-    }
-    found
+/// A command by its first two words, and flags, paths and names whole.
+fn identifiers(word: &Word) -> Vec<String> {
+    let parts: Vec<&str> = word.text.split_whitespace().collect();
+    let is_name = |part: &&str| part.len() > 3 && part.contains(['/', '_', '.', '-']);
+    let command = parts.get(..2).map(|start| start.join(" "));
+    let names = parts.iter().copied().filter(is_name).map(str::to_owned);
+    names.chain(command).map(|name| format!("`{name}")).collect()
 }

@@ -56,6 +56,12 @@ impl Directive {
         }
     }
 
+    /// The paths that it names in inline code.
+    pub fn named_paths(&self) -> impl Iterator<Item = &str> {
+        let code = self.text.split('`').skip(1).step_by(2);
+        code.filter(|it| it.contains('/') && !it.contains(char::is_whitespace))
+    }
+
     /// Such parts of one file qualify each other: a rule and its reason, exception or example.
     pub fn is_written_with(&self, other: &Self) -> bool {
         self.block == other.block

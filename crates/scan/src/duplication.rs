@@ -1,17 +1,21 @@
 //! One rule in several places, and a critical rule in none that is safe.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use atodds_core::{impact, records::Layer, text::terms};
 
 use crate::{
     Finding, Mood, Side,
+    clauses::Clause,
     rulebook::{Place, Rulebook},
     store,
 };
 
 /// Shorter lines, such as "Run the tests", recur for good reasons.
 const LEAST_TERMS: usize = 3;
+/// With one of these beside it, the same clause may be another rule.
+const QUALIFIERS: [&str; 9] =
+    ["when", "if", "for", "in", "before", "after", "during", "unless", "except"];
 
 /// `paraphrases` are pairs of rules that say the same.
 pub fn findings(book: &Rulebook, paraphrases: &[[usize; 2]]) -> Vec<Finding> {
@@ -28,22 +32,44 @@ pub fn findings(book: &Rulebook, paraphrases: &[[usize; 2]]) -> Vec<Finding> {
     groups.into_values().flat_map(of_group).collect()
 }
 
+/// A procedure repeats itself from step to step, and a skill must stand on its own.
+pub fn counts(place: &Place) -> bool {
+    place.document.loading().task.is_none()
+        && is_in_file(place)
+        && place.directive.mood == Mood::Rule
+        && terms(&place.directive.text).len() >= LEAST_TERMS
+}
+
+/// Rules that share a binding clause, and differ in the label before it or the reason after it.
+pub fn restatements(book: &Rulebook) -> Vec<[usize; 2]> {
+    let (mut firsts, mut pairs) = (HashMap::new(), Vec::new());
+    for (at, rule) in book.rules.iter().enumerate() {
+        let is_qualified = |clause: &Clause| {
+            clause.words.iter().any(|word| QUALIFIERS.contains(&word.text.as_str()))
+        };
+        let mut binding =
+            rule.clauses.iter().filter(|it| !it.text.ends_with(':') && impact::binds(&it.text));
+        let (Some(main), None) = (binding.next(), binding.next()) else { continue };
+        let stands_alone =
+            rule.clauses.iter().all(|it| std::ptr::eq(it, main) || !is_qualified(it));
+        if stands_alone && main.terms.len() > LEAST_TERMS {
+            let first = *firsts.entry((&main.terms, main.denied_from.is_some())).or_insert(at);
+            pairs.extend(Some([first, at]).filter(|_| first != at));
+        }
+    }
+    pairs
+}
+
 fn is_in_file(place: &Place) -> bool {
     place.document.path != store::PATH
 }
 
 fn repeated(book: &Rulebook, places: &[Place]) -> Option<Finding> {
     let repeats = |a: &Place, b: &Place| {
-        // A procedure repeats itself from step to step, and a skill must stand on its own.
-        let is_standing =
-            [a, b].iter().all(|it| it.document.loading().task.is_none() && is_in_file(it));
         let is_apart = a.file != b.file || !a.directive.is_written_with(b.directive);
-        is_standing && is_apart && book.can_meet(a, b) && !book.are_mirrors(a, b)
+        counts(b) && is_apart && book.can_meet(a, b) && !book.are_mirrors(a, b)
     };
-    let counts = |it: &&Place| {
-        it.directive.mood == Mood::Rule && terms(&it.directive.text).len() >= LEAST_TERMS
-    };
-    let repeated = places.iter().filter(counts).filter(|a| places.iter().any(|b| repeats(a, b)));
+    let repeated = places.iter().filter(|a| counts(a) && places.iter().any(|b| repeats(a, b)));
     let sides: Vec<Side> = repeated.map(Side::from).collect();
     (sides.len() > 1).then(|| Finding::duplication(sides))
 }

@@ -7,7 +7,9 @@
 
 pub mod accepted;
 pub mod base;
+mod breach;
 pub mod candidates;
+mod clauses;
 mod directive;
 mod discover;
 mod duplication;
@@ -19,6 +21,7 @@ mod precedence;
 pub mod report;
 pub mod rulebook;
 mod search;
+pub mod shortlist;
 pub mod store;
 mod table;
 mod text_file;

@@ -12,7 +12,9 @@ use atodds_core::{
 use atodds_engine::detect::{Detector, Plan, Setting, Subject};
 
 use crate::{
-    Directive, Document,
+    Directive, Document, Loading,
+    breach::Stance,
+    clauses::{self, Clause},
     mirrors::{self, Mirror},
     store,
 };
@@ -62,6 +64,8 @@ pub struct Rule<'a> {
     pub subject: Arc<Subject>,
     /// Never empty.
     pub places: Vec<Place<'a>>,
+    pub(crate) clauses: Vec<Clause>,
+    stance: Stance,
 }
 
 pub struct Rulebook<'a> {
@@ -89,7 +93,11 @@ impl<'a> Rulebook<'a> {
             subjects.extend(detector.subjects(some).into_iter().map(Arc::new));
             detector.progress.working("Reading directives", subjects.len(), texts.len());
         }
-        let rule = |(subject, places)| Rule { subject, places };
+        let rule = |(subject, places): (Arc<Subject>, Vec<Place<'a>>)| {
+            let clauses = clauses::split(&subject.text);
+            let stance = Stance::of(&clauses, places[0].directive.mood);
+            Rule { subject, places, clauses, stance }
+        };
         let rules: Vec<Rule> = subjects.into_iter().zip(groups).map(rule).collect();
 
         // The store has checked its own claims against each other.
@@ -108,7 +116,18 @@ impl<'a> Rulebook<'a> {
 
     pub fn can_meet(&self, a: &Place, b: &Place) -> bool {
         let is_unscoped = a.directive.scope.is_empty() && b.directive.scope.is_empty();
-        self.files_meet[a.file][b.file] && (is_unscoped || a.scope().can_meet(&b.scope()))
+        let speaks_of = |own: &Place, other: &Place| {
+            own.directive.named_paths().any(|path| self.reaches(own, other, path))
+        };
+        (self.files_meet[a.file][b.file] && (is_unscoped || a.scope().can_meet(&b.scope())))
+            || (is_unscoped && (speaks_of(a, b) || speaks_of(b, a)))
+    }
+
+    /// A rule for some paths that names another path governs work on that one too.
+    fn reaches(&self, own: &Place, other: &Place, path: &str) -> bool {
+        let (mine, theirs) = (own.document.loading(), other.document.loading());
+        let widened = Loading { globs: Vec::new(), ..mine.clone() };
+        !mine.globs.is_empty() && widened.can_meet(theirs) && theirs.scope().covers_path(path)
     }
 
     pub fn are_mirrors(&self, a: &Place, b: &Place) -> bool {
@@ -126,6 +145,12 @@ impl<'a> Rulebook<'a> {
         pairs.filter(|[a, b]| self.can_meet(a, b)).min_by_key(distance)
     }
 
+    /// Whether one of the two orders what the other bans, going by their words.
+    pub fn is_breach(&self, rules: [usize; 2]) -> bool {
+        let [a, b] = rules.map(|at| &self.rules[at].stance);
+        a.is_breached_by(b) || b.is_breached_by(a)
+    }
+
     pub fn plan(&self, [a, b]: [usize; 2], places: [Place; 2]) -> Plan {
         let standing = places.iter().all(|it| it.document.loading().task.is_none());
         let [x, y] = places.map(|place| &place.directive.headings);
@@ -133,8 +158,13 @@ impl<'a> Rulebook<'a> {
         // Lines with no word in common must convince the judge as they would in a large set.
         let those = terms(&newer.text);
         let is_grounded = terms(&older.text).iter().any(|term| those.contains(term));
-        let size = if is_grounded { self.rules.len() / RULES_PER_NEIGHBOUR } else { usize::MAX };
-        let crowd = Crowd { size, nearest: 0.0 };
+        let size = match (self.is_breach([a, b]), is_grounded) {
+            // The words have singled this pair out, so it is not one of many.
+            (true, _) => 0,
+            (false, true) => self.rules.len() / RULES_PER_NEIGHBOUR,
+            (false, false) => usize::MAX,
+        };
+        let crowd = Crowd { size, ..Crowd::default() };
         Plan::new(older, newer, Setting::directives(x, y, standing, crowd))
     }
 }

@@ -7,23 +7,19 @@ use std::{
 
 use atodds_core::{
     records::{Check, Evidence},
-    rules,
-    verdict::Verdict,
+    verdict::{Comparison, Verdict},
 };
-use atodds_engine::detect::{Detector, Plan, SkippedCheck, add_skipped};
+use atodds_engine::detect::{Detector, SkippedCheck, add_skipped};
 
 use crate::{
-    Document, Finding, Mood, Side,
-    candidates::{self, Candidate},
+    Document, Finding, Side,
+    candidates::Candidate,
     duplication, mirrors, precedence,
     rulebook::{Place, Rulebook},
 };
 
-/// The judge takes nearly all the time, so what it reads grows only with the directives. This is
-/// about one pair of long sentences.
-const BYTES_PER_DIRECTIVE: usize = 250;
-/// A smaller set gets the time of this many.
-const DIRECTIVES_AT_LEAST: usize = 300;
+/// How sure the judge must be that two lines say the same, where their details differ.
+const SAME_FROM: f64 = 0.95;
 
 #[derive(Debug, Default)]
 pub struct Scanned {
@@ -36,35 +32,56 @@ pub struct Scanned {
 /// `effort` multiplies the number of pairs that the judge reads.
 pub fn scan(documents: &[Document], detector: &Detector, effort: usize) -> Scanned {
     let book = Rulebook::new(documents, detector);
-    let (candidates, plans): (Vec<_>, Vec<_>) = book.comparisons(effort).into_iter().unzip();
-    let (mut scanned, mut paraphrases) = (Scanned::default(), Vec::new());
+    let [chosen, glanced] = book.shortlist(detector, effort);
+    let (pairs, plans): (Vec<_>, Vec<_>) =
+        chosen.into_iter().map(|it| ((it.candidate, it.glance), it.plan)).unzip();
+    let (mut scanned, mut paraphrases) = (Scanned::default(), duplication::restatements(&book));
     for rule in &book.rules {
         add_skipped(&mut scanned.skipped_checks, rule.subject.skipped.iter().cloned());
     }
-    for (Candidate { rules, places, .. }, compared) in
-        candidates.into_iter().zip(detector.carry_out(&plans))
+    let mut doubts: Vec<_> = glanced
+        .iter()
+        .filter_map(|it| Some((it.candidate.places, it.glance?.contradiction)))
+        .collect();
+    for ((Candidate { rules, places, .. }, glance), compared) in
+        pairs.into_iter().zip(detector.carry_out(&plans))
     {
-        let mut evidence = compared.comparison.evidence.iter();
+        let Comparison { verdict, score, evidence, sameness } = compared.comparison;
         let is_unread = !compared.skipped_checks.is_empty()
-            && evidence.any(|it| needs_headings_read(places, it));
+            && evidence.iter().any(|it| needs_headings_read(places, it));
         add_skipped(&mut scanned.skipped_checks, compared.skipped_checks);
-        let list = match compared.comparison.verdict {
-            Verdict::Contradiction if is_unread => &mut scanned.suspects,
-            Verdict::Contradiction => &mut scanned.findings,
-            Verdict::Suspect => &mut scanned.suspects,
-            Verdict::Compatible => continue,
-            Verdict::Duplicate => {
-                paraphrases.push(rules);
-                continue;
+        match verdict {
+            Verdict::Contradiction if !is_unread => add(&mut scanned.findings, places, evidence),
+            Verdict::Contradiction | Verdict::Suspect => {
+                add(&mut scanned.suspects, places, evidence)
             }
-        };
-        let evidence = compared.comparison.evidence.filter(|_| !precedence::is_settled(places));
-        list.extend(evidence.map(|evidence| Finding::conflict(places, evidence)));
+            // Nothing is merged here, so one copy may say a little more than the other.
+            _ if sameness >= SAME_FROM => paraphrases.push(rules),
+            Verdict::Duplicate => paraphrases.push(rules),
+            Verdict::Compatible => {
+                doubts.extend(glance.map(|it| (places, (it.contradiction * score).sqrt())));
+            }
+        }
+    }
+    let is_suspect =
+        |score| detector.directive_judge().is_ok_and(|it| score >= it.thresholds().suspect);
+    for (places, score) in doubts.into_iter().filter(|it| is_suspect(it.1)) {
+        let score = (score * 1e4).round() / 1e4;
+        add(
+            &mut scanned.suspects,
+            places,
+            Some(Evidence { score, ..Evidence::certain(Check::Judge) }),
+        );
     }
     scanned.findings.extend(mirrors::drift(&book, &scanned.findings));
     scanned.findings.extend(duplication::findings(&book, &paraphrases));
     scanned.tidy();
     scanned
+}
+
+fn add(list: &mut Vec<Finding>, places: [Place; 2], evidence: Option<Evidence>) {
+    let evidence = evidence.filter(|_| !precedence::is_settled(places));
+    list.extend(evidence.map(|evidence| Finding::conflict(places, evidence)));
 }
 
 impl Scanned {
@@ -101,31 +118,6 @@ impl Scanned {
         self.suspects.retain(keep);
         before - self.findings.len()
     }
-}
-
-impl<'a> Rulebook<'a> {
-    /// The pairs to compare: all that the rules can decide, and the likeliest for the judge.
-    pub fn comparisons(&self, effort: usize) -> Vec<(Candidate<'a>, Plan)> {
-        let mut room = self.rules.len().max(DIRECTIVES_AT_LEAST) * BYTES_PER_DIRECTIVE * effort;
-        let mut chosen = Vec::new();
-        for candidate in candidates::rank(self).into_iter().filter(is_worth_comparing) {
-            let plan = self.plan(candidate.rules, candidate.places);
-            if plan.is_decided_by_rules() || (plan.needs_judge() && room > 0) {
-                room =
-                    room.saturating_sub(plan.judged_texts().flatten().map(|text| text.len()).sum());
-                chosen.push((candidate, plan));
-            }
-        }
-        chosen
-    }
-}
-
-fn is_worth_comparing(Candidate { places: [a, b], .. }: &Candidate) -> bool {
-    let (x, y) = (a.directive, b.directive);
-    let has = |mood| x.mood == mood || y.mood == mood;
-    let qualify_each_other = a.file == b.file && x.is_written_with(y);
-    (has(Mood::Rule) || !has(Mood::Command))
-        && (!qualify_each_other || rules::denies_flatly(&x.text, &y.text))
 }
 
 /// Two sections often give one setting two values, for two things. Only the judge can tell.

@@ -7,15 +7,15 @@ use std::{
 };
 
 use atodds_engine::Location;
-use atodds_testing::Postgres;
+use atodds_testing::{Dice, Postgres};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
-    Result,
+    Result, index,
     processes::atodds,
     report,
-    seed::{claim_text, seed},
+    seed::{claim_text, copy_project, seed},
     server::{Server, client},
     time,
 };
@@ -37,18 +37,28 @@ impl Seeded {
             || folder.path().join("store.db").display().to_string(),
             Postgres::new_database,
         );
-        let token = seed(&Location::parse(db.clone().into())?, &["default".into()], claims, 0)?;
-        if postgres.is_some() {
-            atodds_testing::execute(&db, "VACUUM ANALYZE")?;
+        let token = seed(&Location::parse(db.clone().into())?, claims, 0)?;
+        Self::serve(folder, &db, token)
+    }
+
+    fn serve(folder: TempDir, db: &str, token: String) -> Result<Self> {
+        if db.starts_with("postgres") {
+            atodds_testing::execute(db, "VACUUM ANALYZE")?;
+            atodds_testing::execute(db, "CHECKPOINT")?;
         }
-        let mut serve = atodds(folder.path(), &["serve"]);
+        let mut serve = atodds(folder.path(), &["serve", "--rate-limit", "0"]);
         serve.env("ATODDS_DB", db);
         Ok(Self { server: Server::start(serve)?, token, _folder: folder })
     }
 
     fn post(&self, client: &ureq::Agent, path: &str, body: &Value) -> Result<()> {
+        self.post_in("default", client, path, body)
+    }
+
+    fn post_in(&self, project: &str, client: &ureq::Agent, path: &str, body: &Value) -> Result<()> {
         let request = client
             .post(format!("{}{path}", self.server.url))
+            .header("atodds-project", project)
             .header("authorization", format!("Bearer {}", self.token));
         Ok(request.send(body.to_string())?.body_mut().read_to_vec().map(drop)?)
     }
@@ -81,8 +91,28 @@ pub fn growth() -> Result<()> {
                     &json!({ "text": format!("{} in Oslo", claim_text(n, false)) }),
                 )
             })?;
+            seeded.server.report_memory();
         }
     }
+    Ok(())
+}
+
+pub fn projects() -> Result<()> {
+    const PROJECTS: usize = 1_000;
+    let settings = ["-c", "fsync=on", "-c", "shared_buffers=1GB", "-c", "max_wal_size=8GB"];
+    let Some(postgres) = Postgres::start(&settings) else { return Ok(()) };
+    let db = postgres.new_database();
+    let token = index::seed_and_measure(&Location::Postgres(db.clone()), 1_000)?;
+    copy_project(&db, PROJECTS - 1)?;
+    let claims = atodds_testing::execute(&db, "SELECT count(*) FROM atodds.claims")?.concat();
+    println!("  PostgreSQL, {claims} claims in {PROJECTS} projects, a project at random each time");
+    let (seeded, client) = (Seeded::serve(tempfile::tempdir()?, &db, token)?, client());
+    let (tasks, mut dice) = (index::sentences()?, Dice(1));
+    time("context with a task", 1_000, |n| {
+        let project = format!("p{}", 1 + dice.below(PROJECTS - 1));
+        seeded.post_in(&project, &client, "/v1/context", &json!({ "task": tasks[2_000 + n] }))
+    })?;
+    seeded.server.report_memory();
     Ok(())
 }
 

@@ -3,7 +3,11 @@
 #![expect(clippy::print_stdout, reason = "a report for the developer who runs it")]
 
 mod http;
+mod index;
 mod pages;
+#[path = "../../tests/it/parsers.rs"]
+mod parsers;
+mod parsing;
 mod processes;
 mod seed;
 mod server;
@@ -13,12 +17,15 @@ use std::time::Instant;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn() -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 5] = [
+const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("startup", processes::startup),
     ("hooks", processes::hooks),
     ("pages", pages::run),
     ("growth", http::growth),
     ("crowd", http::crowd),
+    ("projects", http::projects),
+    ("index", index::run),
+    ("parsers", parsing::run),
 ];
 
 fn report(name: &str, mut milliseconds: Vec<f64>) {

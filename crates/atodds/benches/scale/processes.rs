@@ -31,12 +31,7 @@ pub fn atodds(folder: &Path, args: &[&str]) -> Command {
 
 pub fn seeded(claims: usize, tensions: usize) -> Result<(TempDir, String)> {
     let folder = tempfile::tempdir()?;
-    let token = seed(
-        &Location::File(folder.path().join("store.db")),
-        &["default".into()],
-        claims,
-        tensions,
-    )?;
+    let token = seed(&Location::File(folder.path().join("store.db")), claims, tensions)?;
     Ok((folder, token))
 }
 

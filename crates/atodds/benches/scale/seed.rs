@@ -65,7 +65,11 @@ impl Embed for ByWords {
 }
 
 /// A tenth of the claims are a person's. Half of the tensions are open, and half are settled.
-fn export(claims: usize, tensions: usize) -> String {
+pub fn export(
+    claims: usize,
+    tensions: usize,
+    claim_text: impl Fn(usize, bool) -> String,
+) -> String {
     let (now, person) = (Timestamp::now(), By { name: "ada".into(), kind: ActorKind::Human });
     let agent = By { name: "agent".into(), kind: ActorKind::Agent };
     let mut lines =
@@ -109,26 +113,54 @@ fn export(claims: usize, tensions: usize) -> String {
     [header].iter().chain(&lines).chain([&end]).map(|line| format!("{line}\n")).collect()
 }
 
-/// Returns an owner's token.
-pub fn seed(
-    location: &Location,
-    projects: &[String],
-    claims: usize,
-    tensions: usize,
-) -> Result<String> {
+pub fn real_embedder() -> Result<Embedder> {
     let model = Profile::English.embedder().ok_or("there is no embedder")?;
-    let embedder =
-        ByWords(Embedder::load(model, &ModelFiles::from_env(), &NoProgress)?, Mutex::default());
-    let engine =
-        Engine::open(location, Arc::new(Detector::with_models(Some(Arc::new(embedder)), None)))?;
+    Ok(Embedder::load(model, &ModelFiles::from_env(), &NoProgress)?)
+}
+
+/// Returns an owner's token.
+pub fn seed(location: &Location, claims: usize, tensions: usize) -> Result<String> {
+    let embedder = Arc::new(ByWords(real_embedder()?, Mutex::default()));
+    Ok(load(location, embedder, &export(claims, tensions, claim_text))?.1)
+}
+
+/// Into the default project.
+pub fn load(
+    location: &Location,
+    embedder: Arc<dyn Embed>,
+    export: &str,
+) -> Result<(Engine, String)> {
+    let engine = Engine::open(location, Arc::new(Detector::with_models(Some(embedder), None)))?;
     engine.found("ada")?;
-    let (session, export) =
-        (engine.session(&Credential::LocalPerson, None)?, export(claims, tensions));
-    for project in projects {
-        let session = session.in_project(project)?;
-        session.owner("seed")?.restore(&mut export.as_bytes())?;
-        session.owner("seed")?.change_setting("auditDays", None::<u32>)?;
-        session.recall("Gives each claim its vector", 1, None)?;
+    let session = engine.session(&Credential::LocalPerson, None)?;
+    let owner = session.owner("seed")?;
+    owner.restore(&mut export.as_bytes())?;
+    owner.change_setting("auditDays", None::<u32>)?;
+    session.recall("Gives each claim its vector", 1, None)?;
+    let token = owner.create_token("ada", TokenTerms::default())?.token;
+    Ok((engine, token))
+}
+
+/// Copies the default project to `p1`, `p2` and so on. Each copy's indexes get versions of their own,
+/// so that a server's memory of one is no use for another.
+pub fn copy_project(url: &str, copies: usize) -> Result<()> {
+    let execute = |sql: &str| atodds_testing::execute(url, sql);
+    for table in ["projects", "tallies", "claims", "events", "terms", "vector_indexes", "vectors"] {
+        let columns = execute(&format!(
+            "SELECT column_name FROM information_schema.columns
+             WHERE table_schema = 'atodds' AND table_name = '{table}' ORDER BY ordinal_position"
+        ))?;
+        let value = |column: &String| match (table, column.as_str()) {
+            (_, "project") => "'p' || copy".to_owned(),
+            (_, "words_version") | ("vector_indexes", "id") => "copy".to_owned(),
+            _ => column.clone(),
+        };
+        execute(&format!(
+            "SET session_replication_role = replica; SET synchronous_commit = off;
+             INSERT INTO atodds.{table} SELECT {} FROM generate_series(1, {copies}) AS copy,
+             LATERAL (SELECT * FROM atodds.{table} WHERE project = 'default' AND copy > 0 OFFSET 0) AS original",
+            columns.iter().map(value).collect::<Vec<_>>().join(", ")
+        ))?;
     }
-    Ok(session.owner("seed")?.create_token("ada", TokenTerms::default())?.token)
+    Ok(())
 }

@@ -27,6 +27,18 @@ impl Server {
             serde_json::from_str::<Value>(&line)?["url"].as_str().unwrap_or_default().to_owned();
         Ok(Self { process, url })
     }
+
+    /// On Linux.
+    pub fn report_memory(&self) {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()));
+        let mut lines = status.iter().flat_map(|status| status.lines());
+        let peak = lines.find_map(|it| {
+            it.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok()
+        });
+        peak.inspect(|kilobytes| {
+            println!("  the server's peak resident memory: {} MB", kilobytes / 1_000)
+        });
+    }
 }
 
 impl Drop for Server {

@@ -73,7 +73,7 @@ fn pairs(detector: &Detector) -> Result<()> {
         };
         let book = Rulebook::new(&repository.documents, detector);
         let comparisons = book.comparisons(1);
-        let texts = comparisons.iter().filter_map(|(_, plan)| plan.judged_texts().next());
+        let texts = comparisons.iter().filter_map(|it| it.plan.judged_texts().next());
         let texts: Vec<[String; 2]> = texts.take(NEIGHBOUR_PAIRS).collect();
         let opinions = judge.judge(&texts.iter().map(|[a, b]| (&**a, &**b)).collect::<Vec<_>>())?;
         for (pair, opinion) in texts.iter().zip(opinions) {
@@ -151,8 +151,9 @@ fn recall(
     for conflict in &conflicts {
         let documents = discover(&Target::folder(&root.join(&conflict.folder))).documents;
         let book = Rulebook::new(&documents, detector);
-        let shown = book.comparisons(effort).iter().position(|(candidate, _)| {
-            let places = candidate
+        let shown = book.comparisons(effort).iter().position(|listed| {
+            let places = listed
+                .candidate
                 .places
                 .map(|it| (&*it.document.path, it.directive.line, it.directive.end_line));
             conflict.is_among(&places)

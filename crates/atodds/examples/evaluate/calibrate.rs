@@ -75,6 +75,7 @@ impl Replayed {
             let crowd = Crowd {
                 size: earlier.len(),
                 nearest: earlier.iter().map(|it| to(it)).fold(0.0, f32::max),
+                among: earlier.len(),
             };
             self.alarms.extend(case.alarms.iter().map(|alarm| Scored {
                 score: (!alarm.is_tension).then_some(alarm.score),

@@ -85,7 +85,8 @@ request! {
 }
 operation!(ListActors -> Actors, Route::get("/v1/actors"), |_, session| Ok(Actors { actors: session.actors()? }));
 
-fn bound<'a>(
+/// The session in which to make a token, and its terms. Naming a project binds it there.
+fn token_terms<'a>(
     session: &Session<'a>,
     project: Option<String>,
     seconds: Option<u32>,
@@ -113,7 +114,7 @@ request! {
     }
 }
 operation!(AddActor -> IssuedToken, Route::post("/v1/actors", Needs::Owner(ADD_ACTOR)).creating(), |it, session| {
-    let (session, terms) = bound(session, it.project, it.expires_in)?;
+    let (session, terms) = token_terms(session, it.project, it.expires_in)?;
     let actor = Actor { name: it.name, kind: it.kind, role: it.role.unwrap_or(Role::Member), operator: it.operator };
     session.owner(ADD_ACTOR)?.add_actor(actor, terms)
 });
@@ -139,7 +140,7 @@ request! {
     }
 }
 operation!(CreateToken -> IssuedToken, Route::post("/v1/tokens", Needs::Owner(TOKENS)).creating().keyed(), |it, session| {
-    let (session, terms) = bound(session, it.project, it.expires_in)?;
+    let (session, terms) = token_terms(session, it.project, it.expires_in)?;
     session.owner(TOKENS)?.create_token(it.actor.as_deref().unwrap_or(&session.actor().name), terms)
 });
 

@@ -1,3 +1,5 @@
+//! Where an operation is served, and what it takes to call it.
+
 use atodds_core::limits;
 use atodds_engine::{Result, Session};
 use axum::http::{Method, StatusCode};
@@ -22,7 +24,7 @@ pub struct Route {
     pub needs: Needs,
     /// Whether it may run the judge, or for long, and so waits in the queue.
     pub is_queued: bool,
-    /// Whether it acts on an `Idempotency-Key`. The others are safe to repeat as they are.
+    /// Whether it acts on an `Idempotency-Key`. The others ignore one.
     pub is_keyed: bool,
     pub most_bytes: usize,
 }

@@ -13,8 +13,8 @@ use crate::{
     render,
 };
 
-/// Step by step, to its end.
-pub fn audit(app: &App, backend: Backend, full: bool) -> atodds_engine::Result<Audit> {
+/// Each call to the store takes one step of an audit.
+pub fn run_to_end(app: &App, backend: Backend, full: bool) -> atodds_engine::Result<Audit> {
     let documents = discover(&Target::folder(&app.config.root)).documents;
     let lines = documents.iter().flat_map(|document| {
         document.directives.iter().map(|it| FileLine {
@@ -41,7 +41,7 @@ pub fn run(app: &App, args: &args::Audit) -> Result<()> {
         let last = (args.last || args.if_due).then(|| backend.call(GetAudit {})).transpose()?;
         Ok(last
             .filter(|it| args.last || !it.due)
-            .map_or_else(|| audit(app, backend, args.full), Ok)?)
+            .map_or_else(|| run_to_end(app, backend, args.full), Ok)?)
     })?;
     note_skipped(app, &audit.skipped_checks);
     app.out.show(&audit, || render::audit::report(&audit))

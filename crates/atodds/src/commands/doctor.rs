@@ -8,6 +8,7 @@ use super::models;
 use crate::{
     api::{GetCaller, GetStatus, ListFaults},
     app::{App, IfMissing},
+    files,
     hook::spool,
     hosts::CodingAgent,
     output::{Failure, Result},
@@ -15,7 +16,7 @@ use crate::{
         self, count,
         style::{ALARM, CAUTION, GOOD, paint},
     },
-    setup,
+    setup::{self, Extent},
 };
 
 named_enum!(Health {
@@ -31,10 +32,7 @@ struct Finding {
     detail: String,
 }
 
-/// Returns whether there is a fault.
-pub fn run(app: &App) -> Result<bool> {
-    let mut findings = Vec::new();
-    let mut found = |check, health, detail| findings.push(Finding { check, health, detail });
+fn check_store(app: &App, found: &mut impl FnMut(&'static str, Health, String)) {
     let store = app.config.place();
     let examined = app.with_backend(IfMissing::Fail, |backend| {
         let caller = backend.call(GetCaller {})?;
@@ -77,7 +75,9 @@ pub fn run(app: &App) -> Result<bool> {
             [Some(error.message), error.hint].into_iter().flatten().collect::<Vec<_>>().join("; "),
         );
     }
+}
 
+fn check_models(app: &App, found: &mut impl FnMut(&'static str, Health, String)) {
     // A server checks claims with its own models.
     let is_local = app.config.server.is_none();
     let listed = if is_local { models::listed(app, Verify::Afresh) } else { Vec::new() };
@@ -92,30 +92,63 @@ pub fn run(app: &App) -> Result<bool> {
         };
         found(model.role, health, format!("{} is {}{repair}", model.repo, model.state));
     }
+}
 
+fn check_hosts(app: &App, found: &mut impl FnMut(&'static str, Health, String)) {
+    let mut any_set_up = false;
     for host in CodingAgent::ALL {
-        match (host.last_fetched_context(&app.config), setup::is_set_up(&app.config.root, host)) {
-            (Some(at), _) => found(
+        let extent = setup::extent(&app.config.root, host);
+        any_set_up |= extent != Extent::Absent;
+        if extent == Extent::Partial {
+            found(
+                "host",
+                Health::Warning,
+                format!("{host} is only partly set up; run `atodds setup {host}`"),
+            );
+        }
+        if let Some(at) = host.last_fetched_context(&app.config) {
+            found(
                 "host",
                 Health::Ok,
                 format!("{host} last fetched a context at {}", render::time(at)),
-            ),
-            (None, true) => found(
+            );
+        } else if extent == Extent::Whole {
+            found(
                 "host",
                 Health::Warning,
                 format!("{host} is set up, but has never fetched a context"),
-            ),
-            (None, false) => {}
+            );
         }
     }
+    let folder = spool::folder(&app.config);
+    if let Err(error) = files::check_writable(&folder) {
+        let folder = folder.display();
+        found(
+            "capture",
+            if any_set_up { Health::Fault } else { Health::Warning },
+            format!(
+                "{folder} cannot be written, so hooks capture nothing: {error}; mend it, or set XDG_STATE_HOME"
+            ),
+        );
+    }
     if let waiting @ 1.. = spool::waiting(&app.config) {
-        let folder = spool::folder(&app.config);
         found(
             "capture",
             Health::Warning,
             format!("{} in {} yet to be checked", count(waiting, "message"), folder.display()),
         );
     }
+}
+
+/// Returns whether there is a fault.
+pub fn run(app: &App) -> Result<bool> {
+    let mut findings = Vec::new();
+    let mut found = |check: &'static str, health: Health, detail: String| {
+        findings.push(Finding { check, health, detail });
+    };
+    check_store(app, &mut found);
+    check_models(app, &mut found);
+    check_hosts(app, &mut found);
 
     let healthy = findings.iter().all(|finding| finding.health != Health::Fault);
     app.out.show(&serde_json::json!({ "healthy": healthy, "checks": findings }), || {

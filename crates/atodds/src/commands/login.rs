@@ -1,12 +1,12 @@
 //! `login` and `logout`.
 
-use atodds_core::records::ActorKind;
-use atodds_engine::Error;
+use atodds_core::records::{Actor, ActorKind};
+use atodds_engine::{Code, Error};
 use serde_json::json;
 
 use crate::{
     address,
-    api::{CreateAgentToken, GetCaller},
+    api::{CreateAgentToken, GetCaller, RevokeToken},
     app::App,
     input,
     output::{self, Result},
@@ -14,15 +14,43 @@ use crate::{
     render,
 };
 
-fn server(app: &App, url: Option<&str>) -> Result<Server> {
+fn server(app: &App, url: Option<&str>) -> Result<Option<Server>> {
     let named = url.map(|url| Server::new(url, false)).transpose()?;
-    Ok(named
-        .or(app.config.server.clone())
-        .ok_or_else(|| Error::invalid("no server is named").hint("add its URL"))?)
+    Ok(named.or(app.config.server.clone()))
+}
+
+/// None if the token no longer works.
+fn holder(client: &Client) -> Result<Option<Actor>> {
+    match client.call(&GetCaller {}) {
+        Ok(caller) => Ok(Some(caller.actor)),
+        Err(error) if error.code == Code::Unauthenticated => Ok(None),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Ends the agent's token that `login` made for an earlier login. Only an owner can.
+fn revoke_agent_token(earlier: &Login, current: &Client, connect: impl Fn(&str) -> Client) {
+    let Some(id) = &earlier.agent_token_id else { return };
+    let revokes = |client: &Client| client.call(&RevokeToken { id: id.clone() }).is_ok();
+    let has_ended = matches!(holder(&connect(&earlier.agent_token)), Ok(None))
+        || revokes(current)
+        || earlier.person_token.as_deref().is_some_and(|token| revokes(&connect(token)));
+    if !has_ended {
+        output::note(&format!(
+            "the agent's token of the earlier login still works; an owner ends it with `atodds token revoke {id}`"
+        ));
+    }
 }
 
 pub fn login(app: &App, url: Option<&str>) -> Result<()> {
-    let (Server { url, is_from_file }, config) = (server(app, url)?, &app.config);
+    let config = &app.config;
+    let Server { url, is_from_file } = server(app, url)?
+        .ok_or_else(|| Error::invalid("no server is named").hint("add its URL"))?;
+    if let Some(base) = url.strip_suffix("/v1").filter(|base| !base.ends_with('/')) {
+        return Err(Error::invalid("a server's URL is given without /v1")
+            .hint(format!("run `atodds login {base}`"))
+            .into());
+    }
     // What a committed file names gets only a token that was typed or piped for it.
     let token = match config.token.clone().filter(|_| !is_from_file) {
         Some(token) => token,
@@ -36,18 +64,34 @@ pub fn login(app: &App, url: Option<&str>) -> Result<()> {
     if url.starts_with("http:") && !address::is_loopback(&address::parse_url(&url)?) {
         output::note("this URL has no TLS, so the token crosses the network in the clear");
     }
-    let client = Client::new(&url, &token, config.project.clone(), config.agent_marker);
+    let connect =
+        |token: &str| Client::new(&url, token, config.project.clone(), config.agent_marker);
+    let client = connect(&token);
     let actor = client.call(&GetCaller {})?.actor;
-    let (agent, login) = match actor.kind {
-        ActorKind::Agent => (actor.clone(), Login { person_token: None, agent_token: token }),
-        ActorKind::Human => {
+    let mut logins = Logins::load()?;
+    let earlier = logins.servers.get(&url).cloned();
+    // The same person's token keeps its agent's, since a member could not revoke that.
+    let kept = match earlier.as_ref().filter(|it| it.person_token.as_ref() == Some(&token)) {
+        Some(same) => holder(&connect(&same.agent_token))?.map(|agent| (agent, same.clone())),
+        None => None,
+    };
+    let (agent, login) = match (kept, actor.kind) {
+        (Some(kept), _) => kept,
+        (None, ActorKind::Agent) => {
+            (actor.clone(), Login { person_token: None, agent_token: token, agent_token_id: None })
+        }
+        (None, ActorKind::Human) => {
             let issued = client.call(&CreateAgentToken {})?;
-            (issued.actor, Login { person_token: Some(token), agent_token: issued.token })
+            let (agent_token, agent_token_id) = (issued.token, Some(issued.token_id));
+            (issued.actor, Login { person_token: Some(token), agent_token, agent_token_id })
         }
     };
-    let mut logins = Logins::load()?;
+    let replaced = earlier.filter(|it| it.agent_token != login.agent_token.trim());
     logins.add(&url, login, &config.root);
     logins.save()?;
+    if let Some(replaced) = replaced {
+        revoke_agent_token(&replaced, &client, connect);
+    }
     app.out.show(&json!({ "url": url, "actor": actor, "agent": agent }), || {
         format!(
             "Logged in to {url} as {}. Coding agents will act as {}.",
@@ -58,9 +102,17 @@ pub fn login(app: &App, url: Option<&str>) -> Result<()> {
 }
 
 pub fn logout(app: &App, url: Option<&str>) -> Result<()> {
-    let (url, mut logins) = (server(app, url)?.url, Logins::load()?);
+    let mut logins = Logins::load()?;
+    let saved = logins.servers.keys().cloned().collect::<Vec<_>>().join(", ");
+    if saved.is_empty() {
+        return Err(Error::not_found("you are not logged in to any server").into());
+    }
+    let hint = format!("run `atodds logout URL`, with one of: {saved}");
+    let Some(Server { url, .. }) = server(app, url)? else {
+        return Err(Error::invalid("this folder uses no server").hint(hint).into());
+    };
     if !logins.remove(&url) {
-        return Err(Error::not_found(format!("you are not logged in to {url}")).into());
+        return Err(Error::not_found(format!("you are not logged in to {url}")).hint(hint).into());
     }
     logins.save()?;
     app.out.show(&json!({ "url": url }), || {

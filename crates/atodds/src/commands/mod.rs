@@ -1,4 +1,4 @@
-//! One function for each command.
+//! Hands each command to its function, and turns its findings into the exit code.
 
 mod admin;
 mod apply;

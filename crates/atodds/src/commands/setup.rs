@@ -1,6 +1,6 @@
 //! `setup`.
 
-use std::{env, fs, path::Path};
+use std::env;
 
 use atodds_core::text::one_line;
 use atodds_engine::{Error, Location};
@@ -12,7 +12,6 @@ use crate::{
     api::{ChangeSetting, GetCaller, GetSettings},
     app::{App, IfMissing},
     args::Setup,
-    files::{self, Readers},
     hosts::CodingAgent,
     input,
     output::{self, Result},
@@ -53,23 +52,6 @@ fn shown(change: &FileChange) -> String {
     )
 }
 
-fn write(root: &Path, change: &FileChange) -> Result<()> {
-    let path = root.join(change.path);
-    match &change.after {
-        Some(text) => files::replace(&path, text.as_bytes(), Readers::AsBefore)?,
-        None => {
-            fs::remove_file(&path).map_err(|error| Error::storage(error).at(change.path))?;
-            // Only folders that are now empty.
-            let _ = path
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != root)
-                .try_for_each(fs::remove_dir);
-        }
-    }
-    Ok(())
-}
-
 fn agrees(question: &str) -> Result<bool> {
     Ok(input::ask(&format!("{question} [y/N] "))?
         .is_some_and(|answer| ["y", "yes"].contains(&answer.to_lowercase().as_str())))
@@ -101,7 +83,7 @@ pub fn run(app: &App, args: &Setup) -> Result<()> {
     let mut dialog = None;
     if applies {
         dialog = if args.remove { None } else { choose_dialog(app, args, asks)? };
-        changes.iter().try_for_each(|change| write(root, change))?;
+        setup::apply(root, &changes)?;
     }
     if applies && !args.remove {
         if program != "atodds" {

@@ -17,7 +17,7 @@ use crate::{
     render::{self, receipt::effects},
 };
 
-pub fn show_done(app: &App, done: &Done<TensionView>) -> Result<()> {
+fn show_done(app: &App, done: &Done<TensionView>) -> Result<()> {
     note_skipped(app, &done.effects.skipped_checks);
     app.out.show(done, || render::tension::full(&done.subject) + &effects(&done.effects))
 }

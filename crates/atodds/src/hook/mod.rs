@@ -6,6 +6,7 @@ mod event;
 pub mod spool;
 
 use std::{
+    collections::BTreeSet,
     env,
     sync::{Arc, mpsc},
     thread,
@@ -44,16 +45,18 @@ pub fn run(flags: &Global, host: Option<CodingAgent>) {
 
 /// A warning for the user, since there is no event to add a context to.
 pub fn refuse(cause: &str) {
-    let message = format!(
-        "atodds hook did nothing: {}",
-        one_line(&cause.chars().take(300).collect::<String>())
-    );
+    let message = format!("atodds hook did nothing: {}", shortened(cause));
     output::note(&message);
     let _ = output::print_json(&serde_json::json!({ "systemMessage": message }));
 }
 
+/// An error's message may be of any length.
+fn shortened(cause: &str) -> String {
+    one_line(&cause.chars().take(300).collect::<String>())
+}
+
 fn note(text: &str) -> String {
-    format!("{NOTE} {})\n", one_line(&text.chars().take(400).collect::<String>()))
+    format!("{NOTE} {text})\n")
 }
 
 fn respond(flags: &Global, event: &Event) -> String {
@@ -61,7 +64,7 @@ fn respond(flags: &Global, event: &Event) -> String {
     let down = |error: Error| {
         note(&format!(
             "the team's memory could not be read, so open contradictions may exist that are not shown: {}",
-            error.message
+            shortened(&error.message)
         ))
     };
     if let Some(folder) = &event.folder {
@@ -77,16 +80,12 @@ fn respond(flags: &Global, event: &Event) -> String {
     }
     let sentences = event.prompt().map(capture::own_sentences).unwrap_or_default();
     let waiting = spool::waiting(&app.config);
-    let block = match (fetch(&app, event.host, event.prompt()), event.prompt()) {
+    let block = fetch(&app, event.host, event.prompt())
         // The embedder may be slow to start. The tensions need none.
-        (Err(error), Some(_)) if error.message.contains("in time") => {
-            fetch(&app, event.host, Some(""))
-        }
-        (fetched, _) => fetched,
-    };
-    let has_tensions = block
-        .as_ref()
-        .is_ok_and(|it| it.context.entries.iter().any(|entry| entry.tier == Tier::L0));
+        .or_else(|| event.prompt().and_then(|_| fetch(&app, event.host, Some(""))))
+        .unwrap_or_else(|| Err(Error::unavailable("it did not answer in time")));
+    let has_tensions = block.as_ref().is_ok_and(|it| !tensions_in(&it.reply).is_empty());
+    let answered = block.as_ref().ok().and_then(|it| answered_note(&it.answered));
     let is_of_use = || {
         has_tensions
             || app.config.server.is_some()
@@ -100,7 +99,7 @@ fn respond(flags: &Global, event: &Event) -> String {
     }
 
     let mut text = match block {
-        Ok(ContextReply { context, .. }) => {
+        Ok(Fetched { reply: ContextReply { context, .. }, .. }) => {
             event.host.note_context_fetched(&app.config);
             let says_something =
                 !context.entries.is_empty() || context.omitted_tensions + context.over_limit > 0;
@@ -113,17 +112,25 @@ fn respond(flags: &Global, event: &Event) -> String {
         Err(error) => down(error),
     };
     text.extend(has_tensions.then(|| note(HOW_TO_ASK)));
-    text.extend(has_tensions.then(|| answered(&app)).flatten());
+    text.extend(answered);
     text.extend((waiting > 0).then(|| {
         note(&format!("{waiting} earlier message(s) of the user are still to be checked"))
     }));
     text.extend(saved.and_then(Result::err).map(|error| {
-        note(&format!("this message could not be kept for checking: {}", error.message))
+        note(&format!("this message could not be kept for checking: {}", shortened(&error.message)))
     }));
     text
 }
 
-fn fetch(app: &Arc<App>, host: CodingAgent, prompt: Option<&str>) -> Result<ContextReply> {
+struct Fetched {
+    reply: ContextReply,
+    /// The context's tensions that the user has answered in the chat.
+    answered: Vec<String>,
+}
+
+/// None if there is no context in time. The store is read on a thread of its own, so that neither
+/// a hang nor a panic can hold up the prompt.
+fn fetch(app: &Arc<App>, host: CodingAgent, prompt: Option<&str>) -> Option<Result<Fetched>> {
     let request = GetContext {
         task: prompt
             .filter(|_| app.has_backend())
@@ -133,39 +140,66 @@ fn fetch(app: &Arc<App>, host: CodingAgent, prompt: Option<&str>) -> Result<Cont
         relevant_only: Some(prompt.is_some()),
         ..GetContext::default()
     };
-    in_time(app, move |app, backend| {
-        let already_loaded =
-            Some(atodds_scan::store::already_loaded(&app.config.root, host.loads()));
-        backend.impatient(PATIENCE, GetContext { already_loaded, ..request })
-    })
+    let app = Arc::clone(app);
+    // The context is sent ahead, so that a slow list of tensions cannot lose it.
+    let (send_context, context) = mpsc::channel::<Result<ContextReply>>();
+    let (send_answered, answered) = mpsc::channel::<Vec<String>>();
+    let reading = thread::Builder::new().spawn(move || {
+        // A store that was named and is not there is down, not new.
+        let if_missing = if app.config.is_store_named { IfMissing::Fail } else { IfMissing::Empty };
+        let read = app.reach(if_missing, |backend| {
+            let already_loaded =
+                Some(atodds_scan::store::already_loaded(&app.config.root, host.loads()));
+            let reply = backend.impatient(PATIENCE, GetContext { already_loaded, ..request })?;
+            let shown = tensions_in(&reply);
+            let _ = send_context.send(Ok(reply));
+            Ok(answered_among(backend, shown).unwrap_or_default())
+        });
+        match read {
+            Ok(ids) => drop(send_answered.send(ids)),
+            Err(error) => drop(send_context.send(Err(error))),
+        }
+    });
+    if let Err(error) = reading {
+        return Some(Err(Error::storage(error)));
+    }
+    let reply = context.recv_timeout(PATIENCE).ok()?;
+    Some(reply.map(|reply| Fetched {
+        reply,
+        answered: answered.recv_timeout(PATIENCE).unwrap_or_default(),
+    }))
+}
+
+fn tensions_in(reply: &ContextReply) -> BTreeSet<String> {
+    let pinned = reply.context.entries.iter().filter(|entry| entry.tier == Tier::L0);
+    pinned.map(|entry| entry.id.clone()).collect()
+}
+
+fn answered_among(backend: Backend, mut shown: BTreeSet<String>) -> Result<Vec<String>> {
+    let (mut answered, mut cursor) = (Vec::new(), None);
+    while !shown.is_empty() {
+        let page =
+            backend.impatient(PATIENCE, ListTensions { cursor, ..ListTensions::default() })?;
+        for tension in page.tensions.iter().map(|it| &it.record) {
+            let id = tension.id.to_string();
+            if shown.remove(&id) && tension.proposals.iter().any(|proposal| proposal.relayed) {
+                answered.push(id);
+            }
+        }
+        cursor = page.next_cursor;
+        if cursor.is_none() {
+            break;
+        }
+    }
+    Ok(answered)
 }
 
 /// So that the model does not ask again what the user has answered in the chat.
-fn answered(app: &Arc<App>) -> Option<String> {
-    let open = in_time(app, |_, backend| backend.impatient(PATIENCE, ListTensions::default()));
-    let answered: Vec<String> = (open.ok()?.tensions.iter().map(|it| &it.record))
-        .filter(|it| it.proposals.iter().any(|proposal| proposal.relayed))
-        .map(|it| it.id.to_string())
-        .collect();
-    (!answered.is_empty()).then(|| {
+fn answered_note(ids: &[String]) -> Option<String> {
+    (!ids.is_empty()).then(|| {
         note(&format!(
             "the user's answer is on file as a proposal, which `atodds resolve ID --accept` confirms, for {}",
-            answered.join(", ")
+            ids.join(", ")
         ))
     })
-}
-
-/// On a thread of its own, so that neither a hang nor a panic can hold up the prompt.
-fn in_time<T: Send + 'static>(
-    app: &Arc<App>,
-    ask: impl FnOnce(&App, Backend) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let (app, (sender, receiver)) = (app.clone(), mpsc::channel());
-    let asking = thread::Builder::new().spawn(move || {
-        // A store that was named and is not there is down, not new.
-        let if_missing = if app.config.is_store_named { IfMissing::Fail } else { IfMissing::Empty };
-        let _ = sender.send(app.reach(if_missing, |backend| ask(&app, backend)));
-    });
-    asking.map_err(Error::storage)?;
-    receiver.recv_timeout(PATIENCE).map_err(|_| Error::unavailable("it did not answer in time"))?
 }

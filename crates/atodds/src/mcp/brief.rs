@@ -4,6 +4,7 @@ use serde_json::Value;
 
 /// Hosts warn at 10,000 tokens.
 pub const REPLY_BYTES: usize = 24_000;
+const MOST_ITEMS: usize = 50;
 const TEXT_CHARS: usize = 2_000;
 const NOISE: [&str; 17] = [
     "confidence",
@@ -24,6 +25,11 @@ const NOISE: [&str; 17] = [
     "usage",
     "verifiedAt",
 ];
+
+/// How many items of a list to return.
+pub fn few(limit: Option<usize>) -> usize {
+    limit.unwrap_or(10).min(MOST_ITEMS)
+}
 
 fn is_blank(value: &Value) -> bool {
     value.is_null()

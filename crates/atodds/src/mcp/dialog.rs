@@ -200,7 +200,7 @@ impl Mcp {
         }
     }
 
-    /// Since 2026-07-28 a server asks by having the client call again with the answer.
+    /// From protocol version 2026-07-28, a server asks by having the client call again with the answer.
     fn ask_by_retry(&self, id: TensionId, dialog: ElicitRequestParams) -> Result<CallToolResponse> {
         let (mut pending, state) =
             (self.dialogs.lock().unwrap_or_else(PoisonError::into_inner), random::name()?);
@@ -238,7 +238,7 @@ impl Mcp {
     ) -> Result<CallToolResponse> {
         let Answer { outcome, reason, pattern, text } =
             crate::api::parse(content).map_err(|it| it.at("the user's answer"))?;
-        self.with_backend(context, Work::Check, move |backend| {
+        self.with_backend(context, Work::Judge, move |backend| {
             let Backend::Local(session) = backend else {
                 return Err(Error::forbidden("a server takes no ruling from a dialog"));
             };
@@ -264,7 +264,7 @@ impl Mcp {
             let outcome = ruling.outcome;
             let proposing =
                 move |backend: Backend| backend.call(ProposeRuling::new(id, ruling, false));
-            tension = self.with_backend(context, Work::Check, proposing).await?.subject;
+            tension = self.with_backend(context, Work::Judge, proposing).await?.subject;
             command += " --accept";
             command.extend(
                 tension

@@ -1,6 +1,8 @@
 //! The MCP server, on standard input and output or behind `/mcp`. Its caller is always an agent.
 
+mod bounded_lines;
 mod brief;
+mod calls;
 mod dialog;
 mod review;
 mod tools;
@@ -9,6 +11,7 @@ use std::sync::{Arc, Mutex};
 
 use atodds_engine::{Error, Result, Session};
 use axum::http::request::Parts;
+use bounded_lines::BoundedLines;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -60,7 +63,8 @@ pub struct Mcp {
 #[derive(Clone, Copy, PartialEq)]
 enum Work {
     Read,
-    Check,
+    /// Waits in a server's queue and may write, but makes no store where there is none.
+    Judge,
     Write,
 }
 
@@ -156,7 +160,8 @@ pub fn serve_stdio(app: &'static App, host: Option<CodingAgent>) -> Result<()> {
         .build()
         .map_err(Error::storage)?;
     let served = runtime.block_on(async {
-        match Mcp::new(Home::Machine(app, host)).serve(rmcp::transport::stdio()).await {
+        let transport = (BoundedLines::new(tokio::io::stdin()), tokio::io::stdout());
+        match Mcp::new(Home::Machine(app, host)).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(Error::storage),
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(Error::invalid(format!("the MCP handshake failed: {error}"))),

@@ -20,13 +20,14 @@ use atodds_scan::{
 use rmcp::model::CallToolResponse;
 use serde_json::{Value, json};
 
-use super::{Context, Home, Mcp, Work, reply, tools::few};
+use super::{Context, Home, Mcp, Work, brief::few, reply};
 use crate::{
     api::{CreateTension, Import, ImportRow, ListSuspects, ReviewSuspect, SideInput, request},
     app::App,
     backend::Backend,
 };
 
+const MOST_VERDICTS: usize = 100;
 const HOW: &str = "Two statements conflict only if both cannot be true, or be obeyed, at once. Different subjects, scopes or \
     times, added detail and stated exceptions are compatible. A false alarm costs more than a miss. Call again with the ids.";
 
@@ -167,11 +168,11 @@ impl Mcp {
         let (home, scanned) = (self.home, self.scanned.clone());
         let (conflicts, compatible) =
             (asked.conflicts.unwrap_or_default(), asked.compatible.unwrap_or_default());
-        limits::check_count("verdicts", conflicts.len() + compatible.len(), 100)?;
+        limits::check_count("verdicts", conflicts.len() + compatible.len(), MOST_VERDICTS)?;
         if let Some(id) = conflicts.iter().find(|id| compatible.contains(id)) {
             return Err(Error::invalid(format!("{} is in both lists", excerpt(id))));
         }
-        let work = if conflicts.is_empty() { Work::Check } else { Work::Write };
+        let work = if conflicts.is_empty() { Work::Judge } else { Work::Write };
         self.with_backend(context, work, move |backend| {
             // A server's callers share no state, and have no scan to keep.
             let mut own = Scanned::default();
@@ -192,7 +193,7 @@ impl Mcp {
                 }
             };
             let total = pairs.len();
-            pairs.truncate(few(asked.limit).unwrap_or_default());
+            pairs.truncate(few(asked.limit));
             Ok(reply(json!({ "recorded": recorded, "pairs": pairs, "total": total, "skippedChecks": skipped, "next": (total > 0).then_some(HOW) })))
         })
         .await

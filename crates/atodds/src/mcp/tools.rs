@@ -1,25 +1,14 @@
-//! The tools. A struct's doc comments are what the model reads.
+//! The list of tools, and what each takes. A struct's doc comments are what the model reads.
 
 use std::sync::LazyLock;
 
-use atodds_core::{
-    records::{ClaimId, Impact, Kind},
-    scope::Scope,
-};
-use atodds_engine::{Error, Result};
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Tool, ToolAnnotations,
-};
+use atodds_core::records::{ClaimId, Impact, Kind};
+use rmcp::model::{Tool, ToolAnnotations};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::{Value, json};
 
-use super::{Context, Home, Mcp, Work, brief::REPLY_BYTES, dialog::Resolve, reply, review::Review};
-use crate::{
-    api::{self, ClaimInput, Operation, SideInput, StatusFilter, parse, request},
-    hosts::CodingAgent,
-};
-
-const MOST_ITEMS: usize = 50;
+use super::{dialog::Resolve, review::Review};
+use crate::api::{StatusFilter, request};
 
 request! {
     /// Get what the team holds true, as a block of text: every unresolved contradiction, then standing
@@ -179,147 +168,3 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         tool::<Review>("review_suspects", "Review doubtful pairs", None, writes(false)),
     ]
 });
-
-impl From<Claim> for ClaimInput {
-    fn from(claim: Claim) -> Self {
-        let Claim {
-            text,
-            kind,
-            relayed,
-            confidence,
-            load_bearing,
-            source,
-            tags,
-            paths,
-            when,
-            supersedes,
-        } = claim;
-        let scope = Some(Scope { paths: paths.unwrap_or_default(), when });
-        Self {
-            text,
-            kind,
-            relayed,
-            confidence,
-            load_bearing,
-            source,
-            tags,
-            scope,
-            supersedes,
-            ..Self::default()
-        }
-    }
-}
-
-pub fn few(limit: Option<usize>) -> Option<usize> {
-    Some(limit.unwrap_or(10).min(MOST_ITEMS))
-}
-
-impl Mcp {
-    async fn forward<O: Operation>(
-        &self,
-        context: &Context,
-        work: Work,
-        request: O,
-    ) -> Result<CallToolResponse> {
-        self.with_backend(context, work, |backend| Ok(reply(json!(backend.call(request)?)))).await
-    }
-
-    pub(super) async fn call(
-        &self,
-        mut call: CallToolRequestParams,
-        context: &Context,
-    ) -> Result<CallToolResponse> {
-        let fields = Value::Object(call.arguments.take().unwrap_or_default());
-        match call.name.as_ref() {
-            "context" => self.context(parse(fields)?, context).await,
-            "recall" => {
-                let Recall { query, limit } = parse(fields)?;
-                self.forward(
-                    context,
-                    Work::Read,
-                    api::Recall { query, limit: few(limit), ..Default::default() },
-                )
-                .await
-            }
-            "remember" => {
-                self.forward(context, Work::Write, api::Remember(parse::<Claim>(fields)?.into()))
-                    .await
-            }
-            "check" => {
-                self.forward(context, Work::Check, api::CheckClaim(parse::<Claim>(fields)?.into()))
-                    .await
-            }
-            "status" => {
-                let Status {} = parse(fields)?;
-                self.forward(
-                    context,
-                    Work::Read,
-                    api::GetStatus { limit: Some(5), ..Default::default() },
-                )
-                .await
-            }
-            "why" => {
-                let Why { id } = parse(fields)?;
-                self.with_backend(context, Work::Read, move |backend| {
-                    Ok(reply(json!(backend.why(&id)?)))
-                })
-                .await
-            }
-            "list_tensions" => {
-                let ListTensions { status, limit, cursor } = parse(fields)?;
-                self.forward(
-                    context,
-                    Work::Read,
-                    api::ListTensions { status, limit: few(limit), cursor, ..Default::default() },
-                )
-                .await
-            }
-            "report_tension" => {
-                let ReportTension { claim_a, claim_b, actionable_question, impact } =
-                    parse(fields)?;
-                let [claim_a, claim_b] = [claim_a, claim_b].map(SideInput::typed);
-                self.forward(
-                    context,
-                    Work::Write,
-                    api::CreateTension { claim_a, claim_b, actionable_question, impact },
-                )
-                .await
-            }
-            "resolve_tension" => self.resolve(parse(fields)?, call, context).await,
-            "review_suspects" => self.review(parse(fields)?, context).await,
-            _ => Err(Error::not_found("there is no such tool")),
-        }
-    }
-
-    async fn context(&self, asked: GetContext, context: &Context) -> Result<CallToolResponse> {
-        let client =
-            || context.client_info().and_then(|client| CodingAgent::of_client(&client.name));
-        let here = match self.home {
-            Home::Machine(app, host) => host.or_else(client).map(|host| (&app.config, host)),
-            Home::Server(_) => None,
-        };
-        let GetContext { task, budget, path } = asked;
-        let fetched = self.with_backend(context, Work::Read, move |backend| {
-            let already_loaded = here.map(|(config, host)| {
-                atodds_scan::store::already_loaded(&config.root, host.loads())
-            });
-            let max_bytes = Some(REPLY_BYTES);
-            backend.call(api::GetContext {
-                task,
-                budget,
-                path,
-                already_loaded,
-                max_bytes,
-                ..Default::default()
-            })
-        });
-        let text = fetched.await?.context.text;
-        here.inspect(|(config, host)| host.note_context_fetched(config));
-        let text = if text.is_empty() {
-            format!("{} nothing is recorded yet)", atodds_core::context::NOTE)
-        } else {
-            text
-        };
-        Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into())
-    }
-}

@@ -2,14 +2,14 @@
 
 use std::{
     collections::BTreeMap,
-    env, fs, io,
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use atodds_engine::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::files;
+use crate::{files, location};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -21,20 +21,20 @@ pub struct Logins {
     pub servers: BTreeMap<String, Login>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Login {
     /// None if an agent logged in.
     pub person_token: Option<String>,
     pub agent_token: String,
+    /// Only of a token that `login` made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent_token_id: Option<String>,
 }
 
 impl Logins {
-    pub fn path() -> PathBuf {
-        let named = env::var_os("XDG_CONFIG_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
-        named
-            .unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".config"))
-            .join("atodds/logins.json")
+    fn path() -> PathBuf {
+        location::user_folder("XDG_CONFIG_HOME", ".config").join("logins.json")
     }
 
     pub fn load() -> Result<Self> {

@@ -1,24 +1,18 @@
-//! Who is let in, how often, and how many may wait for the judge.
+//! Who is let in, and how often.
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
 use atodds_engine::{Code, Credential, Error, Result, Session};
 use axum::http::{HeaderMap, header};
 use percent_encoding::percent_decode;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Server, blocking, observe};
 use crate::remote::{AGENT_HEADER, PROJECT_HEADER};
 
-pub const DEFAULT_QUEUE: u16 = 64;
-/// Fewer than the store has connections, so that reads always find one.
-const WORKERS: usize = 6;
-/// A project's writes commit one at a time, so more would only keep other projects waiting.
-const WORKERS_PER_PROJECT: usize = 2;
 const BURST: Duration = Duration::from_secs(2);
 
 pub fn header_text(headers: &HeaderMap, name: &str) -> Result<Option<String>> {
@@ -65,17 +59,6 @@ impl Server {
         observe::note_caller(&session);
         session.token().map_or(Ok(()), |token| self.rate_limit.take(&token.id)).map(|()| session)
     }
-
-    /// Runs work that may need the judge, once it has waited its turn.
-    pub async fn queued<T: Send + 'static>(
-        &self,
-        project: &str,
-        work: impl FnOnce() -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let turn = self.queue.turn(project).await?;
-        // The turn is held by the work, which goes on even if the client hangs up.
-        blocking(move || (work(), turn).0).await
-    }
 }
 
 pub struct RateLimit {
@@ -107,48 +90,5 @@ impl RateLimit {
         }
         *time = next;
         Ok(())
-    }
-}
-
-pub struct Queue {
-    size: usize,
-    places: Arc<Semaphore>,
-    workers: Arc<Semaphore>,
-    projects: Mutex<HashMap<String, Weak<Semaphore>>>,
-}
-
-impl Queue {
-    pub fn new(size: usize) -> Self {
-        let (places, workers) = (Arc::new(Semaphore::new(size)), Arc::new(Semaphore::new(WORKERS)));
-        Self { size, places, workers, projects: Mutex::default() }
-    }
-
-    /// Running and waiting.
-    pub fn length(&self) -> usize {
-        self.size - self.places.available_permits()
-    }
-
-    fn of_project(&self, project: &str) -> Arc<Semaphore> {
-        let mut projects = self.projects.lock().unwrap_or_else(PoisonError::into_inner);
-        projects.retain(|_, workers| workers.strong_count() > 0);
-        let known = projects.get(project).and_then(Weak::upgrade);
-        let workers = known.unwrap_or_else(|| Arc::new(Semaphore::new(WORKERS_PER_PROJECT)));
-        projects.insert(project.to_owned(), Arc::downgrade(&workers));
-        workers
-    }
-
-    async fn turn(&self, project: &str) -> Result<[OwnedSemaphorePermit; 3]> {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| {
-            Error::new(Code::Busy, format!("the queue of {} writes is full", self.size))
-                .hint("nothing was written; try again after Retry-After seconds")
-        })?;
-        // Each request of the project holds its workers. A quarter of the queue is left for others.
-        let (workers, share) = (self.of_project(project), self.size - self.size / 4);
-        if Arc::strong_count(&workers) > share {
-            return Err(Error::new(Code::Busy, format!("the project has {share} writes waiting"))
-                .hint("nothing was written; try again after Retry-After seconds"));
-        }
-        let own = workers.acquire_owned().await.map_err(Error::unavailable)?;
-        Ok([place, own, self.workers.clone().acquire_owned().await.map_err(Error::unavailable)?])
     }
 }

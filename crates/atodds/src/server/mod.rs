@@ -9,12 +9,12 @@ mod mcp;
 mod observe;
 mod openapi;
 mod problem;
+mod queue;
 mod slack;
 
 use std::{net::TcpListener, time::Duration};
 
-pub use admission::DEFAULT_QUEUE;
-use admission::{Queue, RateLimit};
+use admission::RateLimit;
 use atodds_engine::{Code, Engine, Error, Result};
 use axum::{
     Router,
@@ -25,6 +25,8 @@ use axum::{
 use observe::Metrics;
 pub use observe::start_logging;
 pub use problem::{status_of, too_large};
+pub use queue::DEFAULT_QUEUE;
+use queue::Queue;
 
 /// How long requests in flight may take to finish after a signal.
 const GRACE: Duration = Duration::from_secs(30);

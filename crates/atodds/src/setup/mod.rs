@@ -1,11 +1,13 @@
 //! What `atodds setup` puts in each coding agent's project files, and takes out again.
 
+mod change;
 mod json;
 mod toml;
 
 use std::{fs, io, path::Path};
 
 use atodds_engine::{Error, Result};
+pub use change::{FileChange, apply};
 use serde_json::{Value, json};
 
 use crate::hosts::CodingAgent;
@@ -16,6 +18,7 @@ const RULE: &str = "The atodds tools hold this team's memory. At the start of a 
     is in the conversation already. If it lists a contradiction that bears on the task, ask the user its question, and \
     call `resolve_tension`. When the user states a lasting rule or fact, call `remember` with `relayed` set.\n";
 const HOOK_SECONDS: u32 = 15;
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 enum Part {
     /// An MCP server's entry, under this key.
@@ -27,11 +30,40 @@ enum Part {
     Rule(&'static str),
 }
 
-pub struct FileChange {
-    pub path: &'static str,
-    /// None where there is no file.
-    pub before: Option<String>,
-    pub after: Option<String>,
+impl Part {
+    fn added_to(&self, text: &str, program: &str) -> Result<String> {
+        match self {
+            Self::Server(key, entry) => json::set_server(text, key, Some(entry)),
+            Self::Hooks(events, entry, version) => {
+                json::set_hooks(text, events, Some(entry), *version)
+            }
+            Self::CodexServer => toml::set_server(text, Some(program)),
+            // The user may have reworded it.
+            Self::Rule(_) if !text.is_empty() => Ok(text.to_owned()),
+            Self::Rule(front_matter) => Ok(format!("---\n{front_matter}\n---\n\n{RULE}")),
+        }
+    }
+
+    fn removed_from(&self, text: &str) -> Result<String> {
+        match self {
+            Self::Server(key, _) => json::set_server(text, key, None),
+            Self::Hooks(events, _, version) => json::set_hooks(text, events, None, *version),
+            Self::CodexServer => toml::set_server(text, None),
+            Self::Rule(_) => Ok(String::new()),
+        }
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        self.removed_from(text).is_ok_and(|rest| rest != text)
+    }
+}
+
+/// How much of a host's set-up is in the project's files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Absent,
+    Partial,
+    Whole,
 }
 
 fn parts(host: CodingAgent, program: &str) -> Vec<(&'static str, Vec<Part>)> {
@@ -86,6 +118,73 @@ fn parts(host: CodingAgent, program: &str) -> Vec<(&'static str, Vec<Part>)> {
     }
 }
 
+/// None if there is no file.
+fn read(file: &Path) -> Result<Option<String>> {
+    match fs::read_to_string(file) {
+        Ok(text) => Ok(Some(text)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+            Err(Error::invalid("it is not UTF-8; save it in that encoding"))
+        }
+        Err(error) => Err(Error::invalid(error)),
+    }
+}
+
+fn refuse_broken_link(file: &Path) -> Result<()> {
+    match file.ancestors().find(|it| it.is_symlink() && !it.exists()) {
+        Some(link) => Err(Error::invalid(format!(
+            "{} is a symbolic link to something that does not exist",
+            link.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn without(parts: &[Part], text: &str) -> Result<String> {
+    parts.iter().try_fold(text.to_owned(), |text, part| part.removed_from(&text))
+}
+
+fn is_blank(text: &str) -> bool {
+    ["", "{}"].contains(&text.split_whitespace().collect::<String>().as_str())
+}
+
+fn plan_file(
+    root: &Path,
+    path: &'static str,
+    parts: &[Part],
+    program: &str,
+    remove: bool,
+) -> Result<Option<FileChange>> {
+    let file = root.join(path);
+    let before = read(&file)?;
+    let whole = before.as_deref().unwrap_or_default();
+    let original = whole.trim_start_matches(BYTE_ORDER_MARK);
+    let text = if remove {
+        without(parts, original)?
+    } else {
+        refuse_broken_link(&file)?;
+        parts.iter().try_fold(original.to_owned(), |text, part| part.added_to(&text, program))?
+    };
+    if text == original {
+        return Ok(None);
+    }
+    let marked = format!("{}{text}", whole.strip_suffix(original).unwrap_or_default());
+    let after = if is_blank(&text) {
+        // Deleting a link would leave our entries in the file that it leads to.
+        change::empty_original(root, path).or(file.is_symlink().then_some(marked))
+    } else {
+        Some(marked)
+    };
+    let is_first = !parts.iter().any(|part| part.is_in(original));
+    let was_empty = is_first && before.is_some() && is_blank(&without(parts, &text)?);
+    let original = match (remove || is_first, was_empty) {
+        (_, true) => change::Original::Keep,
+        (true, false) => change::Original::Forget,
+        (false, false) => change::Original::Leave,
+    };
+    Ok(Some(FileChange { path, before, after, original }))
+}
+
 /// The files that would change. It fails, with nothing written, if one of them cannot be understood.
 pub fn plan(
     root: &Path,
@@ -95,46 +194,23 @@ pub fn plan(
 ) -> Result<Vec<FileChange>> {
     let mut changes = Vec::new();
     for (path, parts) in parts(host, program) {
-        let located = |error: Error| {
+        changes.extend(plan_file(root, path, &parts, program, remove).map_err(|error| {
             error.at(path).hint("mend the file, and run this again; nothing was changed")
-        };
-        let before = match fs::read_to_string(root.join(path)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                return Err(located(Error::invalid("it is not UTF-8; save it in that encoding")));
-            }
-            read => Some(read.map_err(|error| located(Error::invalid(error)))?),
-        };
-        let whole = before.as_deref().unwrap_or_default();
-        let original = whole.trim_start_matches('\u{feff}');
-        let mut text = original.to_owned();
-        for part in &parts {
-            text = match part {
-                Part::Server(key, entry) => {
-                    json::set_server(&text, key, (!remove).then_some(entry))
-                }
-                Part::Hooks(events, entry, version) => {
-                    json::set_hooks(&text, events, (!remove).then_some(entry), *version)
-                }
-                Part::CodexServer => toml::set_server(&text, (!remove).then_some(program)),
-                Part::Rule(_) if remove => Ok(String::new()),
-                // The user may have reworded it.
-                Part::Rule(_) if !text.is_empty() => continue,
-                Part::Rule(front_matter) => Ok(format!("---\n{front_matter}\n---\n\n{RULE}")),
-            }
-            .map_err(located)?;
-        }
-        if text != original {
-            let mark = whole.strip_suffix(original).unwrap_or_default();
-            let after = (!["", "{}"]
-                .contains(&text.split_whitespace().collect::<String>().as_str()))
-            .then(|| format!("{mark}{text}"));
-            changes.push(FileChange { path, before, after });
-        }
+        })?);
     }
     Ok(changes)
 }
 
-pub fn is_set_up(root: &Path, host: CodingAgent) -> bool {
-    plan(root, host, "atodds", true).is_ok_and(|changes| !changes.is_empty())
+pub fn extent(root: &Path, host: CodingAgent) -> Extent {
+    let mut present = Vec::new();
+    for (path, parts) in parts(host, "atodds") {
+        let text = fs::read_to_string(root.join(path)).unwrap_or_default();
+        present
+            .extend(parts.iter().map(|part| part.is_in(text.trim_start_matches(BYTE_ORDER_MARK))));
+    }
+    match (present.contains(&true), present.contains(&false)) {
+        (false, _) => Extent::Absent,
+        (true, true) => Extent::Partial,
+        (true, false) => Extent::Whole,
+    }
 }

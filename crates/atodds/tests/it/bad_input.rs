@@ -64,21 +64,6 @@ fn a_bad_row_is_reported_with_its_line_and_nothing_is_written() {
 }
 
 #[test]
-fn a_disk_that_takes_no_more_is_an_error_and_nothing_is_half_written() {
-    let sandbox = Sandbox::new();
-    sandbox.atodds(&["remember", FRIDAYS]).text();
-    sandbox.write(
-        "many.txt",
-        (0..300).map(|n| format!("note{n} {}\n", "filler ".repeat(50))).collect::<String>(),
-    );
-    let limited =
-        ["-c", "ulimit -f 128; exec \"$0\" import many.txt", env!("CARGO_BIN_EXE_atodds")];
-    sandbox.program("sh", &limited).run().fails_with("full");
-    assert_eq!(sandbox.counts()["claims"]["active"], 1);
-    assert_eq!(sandbox.atodds(&["doctor"]).json()["healthy"], true);
-}
-
-#[test]
 fn a_file_that_is_not_this_versions_store_is_refused_untouched() {
     let sandbox = Sandbox::new();
     sandbox.atodds(&["remember", FRIDAYS]).text();

@@ -191,3 +191,30 @@ fn a_turn_is_captured_at_once_or_after_the_reply_and_never_from_the_assistant() 
         eventually(|| server.get(&store.owner, "/v1/stats")["claims"]["active"] == 2);
     }
 }
+
+#[test]
+fn with_more_than_a_page_of_tensions_each_one_shown_is_known_to_be_answered() {
+    let (store, client) = (Store::sqlite(), Sandbox::new());
+    let server = store.serve();
+    let bot = server.add_actor(&store.owner, json!({ "name": "bot", "kind": "agent" }));
+    for n in 0..110 {
+        let sides =
+            json!({ "claimA": format!("Use tool{n}"), "claimB": format!("Never use tool{n}") });
+        server.ok(&store.owner, "POST /v1/tensions", sides);
+    }
+    let open = server.get(&bot, "/v1/tensions?limit=1000");
+    for tension in open["tensions"].as_array().unwrap() {
+        let route = format!("POST /v1/tensions/{}/proposals", tension["id"].as_str().unwrap());
+        server.ok(&bot, &route, json!({ "outcome": "b_wins", "reason": "Newer", "relayed": true }));
+    }
+    let reply = client.atodds(&["hook"]).env("ATODDS_URL", &server.url).token(&bot).feed(start());
+    let reply = reply.lines().remove(0);
+    let text = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+    let id = regex::Regex::new(r"\bt-\d+").unwrap();
+    let ids = |part: &str| -> std::collections::BTreeSet<String> {
+        id.find_iter(part).map(|it| it.as_str().to_owned()).collect()
+    };
+    let (block, note) = text.split_once("--accept` confirms").unwrap();
+    assert!(ids(block).len() > 50 && text.chars().count() <= 10_000, "{text}");
+    assert_eq!(ids(block), ids(note));
+}

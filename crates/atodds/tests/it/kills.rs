@@ -5,13 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use atodds_testing::Postgres;
+use atodds_testing::{Dice, Postgres};
 use serde_json::Value;
 
 use crate::{sandbox::Run, server::harness::Store};
 
 struct Killer {
-    seed: u64,
+    dice: Dice,
     /// It follows how long commands take, so that kills land all through them.
     window: Duration,
     kills: usize,
@@ -20,12 +20,7 @@ struct Killer {
 impl Killer {
     /// Returns whether the command said that it was done.
     fn run(&mut self, Run(mut command): Run) -> bool {
-        self.seed = self
-            .seed
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        let deadline =
-            Instant::now() + self.window.mul_f64((self.seed >> 40) as f64 / f64::from(1 << 24));
+        let deadline = Instant::now() + self.window.mul_f64(self.dice.below(1_000) as f64 / 1e3);
         let mut child = command
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
@@ -55,7 +50,7 @@ fn kills() -> usize {
 #[test]
 fn every_acknowledged_write_is_there_and_none_is_half_done() {
     for store in Store::both() {
-        let mut killer = Killer { seed: 1, window: Duration::from_millis(150), kills: 0 };
+        let mut killer = Killer { dice: Dice(1), window: Duration::from_millis(150), kills: 0 };
         for round in 0.. {
             if killer.kills >= kills() {
                 break;
@@ -101,8 +96,10 @@ fn every_acknowledged_write_is_there_and_none_is_half_done() {
 #[test]
 fn a_store_whose_migration_was_killed_opens() {
     for postgres in [None].into_iter().chain(Postgres::shared().map(Some)) {
-        let (store, mut killer) =
-            (Store::sqlite(), Killer { seed: 2, window: Duration::from_millis(100), kills: 0 });
+        let (store, mut killer) = (
+            Store::sqlite(),
+            Killer { dice: Dice(2), window: Duration::from_millis(100), kills: 0 },
+        );
         for round in 0.. {
             if killer.kills >= kills() / 4 {
                 break;

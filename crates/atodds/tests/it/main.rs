@@ -3,10 +3,14 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod authority;
 mod bad_input;
 mod callers;
 mod concurrency;
+mod faults;
 mod files_and_store;
+mod formats;
+mod fuzz;
 mod gate;
 mod hooks;
 mod kills;
@@ -14,6 +18,7 @@ mod locations;
 mod main_job;
 mod mcp;
 mod models;
+mod parsers;
 mod rulings;
 mod sandbox;
 mod second_opinion;

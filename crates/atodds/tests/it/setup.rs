@@ -125,3 +125,56 @@ fn only_a_person_turns_the_dialog_on_and_is_offered_the_import() {
         sandbox.program("sh", &["-c", command]).feed(r#"{"hook_event_name": "SessionStart"}"#).ok();
     assert!(injected.contains(FRIDAYS) && !injected.contains("tabs"), "{injected}");
 }
+
+#[test]
+fn a_write_that_fails_puts_the_other_files_back() {
+    let sandbox = Sandbox::new();
+    let large = format!("{{\n  \"pad\": \"{}\",\n  \"last\": 1\n}}\n", "x".repeat(5 << 20));
+    sandbox.write(".claude/settings.json", &large);
+    let script = "ulimit -f 4096 && exec \"$0\" setup claude-code";
+    sandbox
+        .program("sh", &["-c", script, env!("CARGO_BIN_EXE_atodds")])
+        .run()
+        .fails_with("the files are as they were");
+    assert!(!sandbox.path(".mcp.json").exists() && sandbox.read(".claude/settings.json") == large);
+    assert!(!sandbox.atodds(&["doctor"]).text().contains("set up"));
+}
+
+#[test]
+fn a_file_that_was_there_but_empty_outlives_the_removal() {
+    let sandbox = Sandbox::new();
+    let set_up_and_remove = || {
+        sandbox.atodds(&["setup", "claude-code"]).text();
+        sandbox.atodds(&["setup", "claude-code", "--remove"]).text();
+    };
+    for before in ["", "{}\n", "{\"hooks\": {}}"] {
+        sandbox.write(".claude/settings.json", before);
+        set_up_and_remove();
+        assert_eq!(sandbox.read(".claude/settings.json"), before);
+    }
+    std::fs::remove_file(sandbox.path(".claude/settings.json")).unwrap();
+    set_up_and_remove();
+    assert!(!sandbox.path(".claude").exists());
+}
+
+#[test]
+fn a_broken_link_is_refused() {
+    for link in [".mcp.json", ".claude"] {
+        let sandbox = Sandbox::new();
+        std::os::unix::fs::symlink("nowhere", sandbox.path(link)).unwrap();
+        sandbox.atodds(&["setup", "claude-code"]).run().fails_with("symbolic link");
+        assert!(sandbox.path(link).is_symlink() && !sandbox.path(".mcp.json").exists());
+    }
+}
+
+#[test]
+fn doctor_sees_half_a_set_up_and_a_state_folder_that_cannot_be_written() {
+    let sandbox = Sandbox::new();
+    sandbox.atodds(&["setup", "claude-code"]).text();
+    std::fs::remove_file(sandbox.path(".claude/settings.json")).unwrap();
+    assert!(sandbox.atodds(&["doctor"]).text().contains("claude-code is only partly set up"));
+
+    sandbox.write("home/.local/state/atodds", "");
+    let ran = sandbox.atodds(&["doctor"]).run();
+    assert!(ran.code == 1 && ran.out.contains("hooks capture nothing"), "{}", ran.out);
+}

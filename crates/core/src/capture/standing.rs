@@ -3,7 +3,7 @@
 use super::{has, pattern};
 use crate::limits;
 
-const MOST_CHARS: usize = 300;
+const MOST_BYTES: usize = 300;
 
 pattern!(
     FILLER,
@@ -121,7 +121,7 @@ fn claim_in(sentence: &str) -> Option<String> {
                 && !text.ends_with(':')
                 && !has(&PASSING, text)
                 && text.split_whitespace().count() >= 3;
-            return (is_meant && text.len() <= MOST_CHARS).then(|| text.to_owned());
+            return (is_meant && text.len() <= MOST_BYTES).then(|| text.to_owned());
         }
         // What follows a condition does not hold without it.
         if has(&CONDITION, clauses[start]) || has(&PASSING, clauses[start]) {
@@ -133,6 +133,6 @@ fn claim_in(sentence: &str) -> Option<String> {
 
 /// In the user's words, from sentences that [`super::own_sentences`] gave.
 pub fn standing_claims(sentences: &[String]) -> Vec<String> {
-    let short = sentences.iter().filter(|it| it.len() <= 2 * MOST_CHARS);
+    let short = sentences.iter().filter(|it| it.len() <= 2 * MOST_BYTES);
     short.filter_map(|it| claim_in(it)).take(limits::CLAIMS_PER_MESSAGE).collect()
 }

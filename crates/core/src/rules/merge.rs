@@ -27,7 +27,7 @@ const RESTRICTIONS: [&str; 20] = [
 ];
 /// With these, a denial states a requirement: "no release without a review".
 const SECOND_DENIALS: [&str; 3] = ["without", "until", "unless"];
-const ARTICLES: [&str; 10] = ["a", "an", "the", "our", "please", "do", "does", ".", ",", "!"];
+const IGNORED: [&str; 10] = ["a", "an", "the", "our", "please", "do", "does", ".", ",", "!"];
 
 /// Certain without a model: the same words in the same order, but for articles and contractions.
 pub fn say_the_same(a: &Reading, b: &Reading) -> bool {
@@ -36,7 +36,7 @@ pub fn say_the_same(a: &Reading, b: &Reading) -> bool {
             |start| reading.parts.binary_search_by_key(&start, |part| part.span.start).is_ok();
         let kept = reading.words.iter().filter(|word| {
             !reading.is_in_amount(word)
-                && (!ARTICLES.contains(&word.text.as_str()) || is_part(word.span.start))
+                && (!IGNORED.contains(&word.text.as_str()) || is_part(word.span.start))
         });
         kept.map(|word| if word.text == "never" { "not".into() } else { word.text.clone() })
             .collect::<Vec<_>>()

@@ -9,7 +9,8 @@ pub use passages::{passages, sentences};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use words::{
-    Word, is_case_sensitive, is_function_word, normalise, speaks_of_self, stem, terms, words,
+    TermSet, Word, is_case_sensitive, is_function_word, normalise, speaks_of_self, stem, terms,
+    words,
 };
 
 /// A stretch of text, counted in Unicode code points. The end is exclusive.

@@ -1,5 +1,10 @@
 //! Words for the rules, and terms for search.
 
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+};
+
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -7,6 +12,12 @@ use super::{Span, is_invisible};
 
 /// Longer runs are hashes or blobs, and their start identifies them.
 const TERM_CHARS: usize = 48;
+const KEPT_STEMS: usize = 7_000;
+
+thread_local! {
+    /// Stemming is most of the work of finding a text's terms.
+    static STEMS: RefCell<HashMap<String, String>> = RefCell::default();
+}
 
 /// A word, a number, a piece of inline code or a single symbol.
 #[derive(Debug, Clone, PartialEq)]
@@ -102,7 +113,16 @@ pub fn stem(word: &str) -> String {
     if word.len() > TERM_CHARS || !word.chars().all(|c| c.is_ascii_lowercase()) {
         return word.to_owned();
     }
-    Stemmer::create(Algorithm::English).stem(word).into_owned()
+    STEMS.with_borrow_mut(|stems| {
+        if let Some(known) = stems.get(word) {
+            return known.clone();
+        }
+        if stems.len() == KEPT_STEMS {
+            stems.clear();
+        }
+        let stem = Stemmer::create(Algorithm::English).stem(word).into_owned();
+        stems.entry(word.to_owned()).or_insert(stem).clone()
+    })
 }
 
 pub fn is_function_word(word: &str) -> bool {
@@ -121,6 +141,12 @@ pub fn is_function_word(word: &str) -> bool {
 /// What search indexes: stems without function words, and for scripts written without spaces,
 /// each character and each pair of characters.
 pub fn terms(text: &str) -> Vec<String> {
+    if text.is_ascii() {
+        let lower = text.to_ascii_lowercase();
+        let runs = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+        let words = runs.map(|run| run.get(..TERM_CHARS).unwrap_or(run));
+        return words.filter(|word| !is_function_word(word)).map(stem).collect();
+    }
     let folded: String = text.nfkc().flat_map(char::to_lowercase).collect();
     let mut found = Vec::new();
     for run in folded.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c)) {
@@ -144,4 +170,20 @@ fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
         | '\u{3005}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
         | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// A text's distinct terms.
+#[derive(Debug, Clone, Default)]
+pub struct TermSet(HashSet<String>);
+
+impl TermSet {
+    pub fn of(text: &str) -> Self {
+        Self(terms(text).into_iter().collect())
+    }
+
+    /// The share of the two texts' terms that both have.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        let shared = self.0.intersection(&other.0).count();
+        shared as f32 / (self.0.len() + other.0.len() - shared).max(1) as f32
+    }
 }

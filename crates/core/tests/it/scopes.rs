@@ -49,3 +49,10 @@ fn a_glob_covers_what_is_below_its_folder() {
 fn a_broken_glob_is_named() {
     assert!(paths("src/[").validate().unwrap_err().0.contains("src/["));
 }
+
+#[test]
+fn a_glob_that_is_too_complex_to_compile_is_refused() {
+    let scope = Scope { paths: vec!["{a,b".repeat(99) + &"}".repeat(99)], when: None };
+    assert!(scope.validate().unwrap_err().0.contains("not a valid glob"));
+    assert!(!scope.covers_path("a"));
+}

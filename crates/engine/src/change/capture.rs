@@ -88,7 +88,11 @@ impl Session<'_> {
                     ));
                 }
                 // Above the time too, so that the id of one that is in hand is not given out again.
-                change.tx.save_capture(id.max(change.now.as_millisecond()), &turn, change.now)?;
+                change.tx.save_capture(
+                    id.max(change.now.as_millisecond()),
+                    &turn,
+                    self.engine.now(),
+                )?;
                 Ok(Captured { queued: true, ..Captured::default() })
             }),
         }

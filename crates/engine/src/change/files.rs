@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use atodds_core::{
     records::{About, Claim, ClaimId, ClaimStatus, EventKind, Origin, Pair},
-    text::{normalise, terms},
+    text::{TermSet, normalise},
 };
 
 use super::{Change, Mode, claims::Ending, remember::rejection};
@@ -63,11 +63,6 @@ fn wording_in(claim: &Claim, path: &str) -> Option<String> {
     Some(normalise(source.wording.as_ref().unwrap_or(&claim.text)))
 }
 
-fn likeness(a: &str, b: &str) -> f32 {
-    let [a, b] = [a, b].map(|text| terms(text).into_iter().collect::<HashSet<_>>());
-    a.intersection(&b).count() as f32 / a.union(&b).count().max(1) as f32
-}
-
 impl Change<'_> {
     fn import_files(
         &mut self,
@@ -82,9 +77,9 @@ impl Change<'_> {
             rows.extend(self.match_up(file, &all, &mut lost)?);
         }
         // A line that has moved to another file, or is about to be replaced, opposes nothing.
-        let is_kept = |claim: &Claim| {
-            rows.iter().any(|(row, _)| normalise(&row.draft.text) == normalise(&claim.text))
-        };
+        let texts: HashSet<String> =
+            rows.iter().map(|(row, _)| normalise(&row.draft.text)).collect();
+        let is_kept = |claim: &Claim| texts.contains(&normalise(&claim.text));
         let (mut deleted, mut later) = (Vec::new(), Vec::new());
         for line in lost {
             let waits = line.edit.is_some() || is_kept(&self.tx.claim(line.claim)?);
@@ -146,17 +141,19 @@ impl Change<'_> {
             (row, known.iter().rfind(is_it).map(|(claim, _)| claim.id))
         };
         let rows: Vec<_> = file.rows.iter().map(matched).collect();
-        let mut new: Vec<&Row> = rows.iter().filter(|it| it.1.is_none()).map(|it| it.0).collect();
-        for (claim, _) in known.iter().filter(|it| rows.iter().all(|row| row.1 != Some(it.0.id))) {
+        let unmatched = rows.iter().filter(|it| it.1.is_none());
+        let mut new: Vec<_> =
+            unmatched.map(|(row, _)| (*row, TermSet::of(&row.draft.text))).collect();
+        let still_there: HashSet<ClaimId> = rows.iter().filter_map(|it| it.1).collect();
+        for (claim, _) in known.iter().filter(|it| !still_there.contains(&it.0.id)) {
             let Some(origin) = origin_in(claim, &file.path) else { continue };
-            let closeness = |row: &Row| {
+            let terms = TermSet::of(&claim.text);
+            let closeness = |(row, theirs): &(&Row, TermSet)| {
                 let in_place = row.draft.origin.as_ref().is_some_and(|it| it.line == origin.line);
-                likeness(&claim.text, &row.draft.text) * if in_place { 2.0 } else { 1.0 }
+                terms.likeness(theirs) * if in_place { 2.0 } else { 1.0 }
             };
-            let best =
-                (0..new.len()).max_by(|&a, &b| closeness(new[a]).total_cmp(&closeness(new[b])));
-            let edit =
-                best.filter(|&at| closeness(new[at]) >= EDIT_LIKENESS).map(|at| new.remove(at));
+            let best = new.iter().map(closeness).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+            let edit = best.filter(|it| it.1 >= EDIT_LIKENESS).map(|(at, _)| new.remove(at).0);
             let proposed = rows.iter().find(|row| row.1.is_some() && row.1 == origin.replaced_by);
             lost.push(Lost {
                 claim: claim.id,

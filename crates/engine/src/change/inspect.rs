@@ -76,7 +76,10 @@ impl Change<'_> {
             }
         }
         let standing = others.iter().filter(|(_, other)| other.status.is_standing());
-        let crowd = subject.among(standing.map(|(subject, _)| &**subject));
+        let crowd = Crowd {
+            among: self.first_new_claim as usize,
+            ..subject.among(standing.map(|(subject, _)| &**subject))
+        };
         for (that, other) in others {
             let (older, newer, setting) = match other.id < claim.id {
                 true => (that, subject.clone(), setting(&other, claim, crowd)),

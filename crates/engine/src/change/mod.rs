@@ -111,7 +111,7 @@ impl Session<'_> {
                 tx: &tx,
                 checker: &checker,
                 by: self.actor.by(),
-                now: self.engine.now(),
+                now: self.stamp(&tx)?,
                 first_new_claim: tx.counters()?.claims.saturating_add(1),
                 unsettled: BTreeSet::new(),
                 to_check: BTreeSet::new(),
@@ -146,7 +146,7 @@ impl Change<'_> {
         });
         let event = self.session.log_at(self.tx, self.now, kind, about)?;
         if is_news {
-            self.tx.post(event, self.now)?;
+            self.tx.post(event, self.session.engine.now())?;
         }
         Ok(event)
     }

@@ -109,7 +109,7 @@ impl Change<'_> {
                 self.tx.delete_capture(id)?;
                 turn.sentences.retain(|it| !quote.is_in(it) && !Quote::of(it).is_in(&named.text));
                 if !turn.sentences.is_empty() && !quote.is_in(&turn.sentences.join(" ")) {
-                    self.tx.save_capture(id, &turn, self.now)?;
+                    self.tx.save_capture(id, &turn, self.session.engine.now())?;
                 }
             }
         }

@@ -19,7 +19,7 @@ use super::{
 use crate::Result;
 
 /// A tension as it would be recorded, and the arbiter's word on it.
-pub struct Judged {
+pub struct Arbitrated {
     tension: Tension,
     /// Its status so far, if the pair has had a tension before.
     was: Option<TensionStatus>,
@@ -27,7 +27,7 @@ pub struct Judged {
     decision: Decision,
 }
 
-impl Judged {
+impl Arbitrated {
     pub fn holds(&self, claim: ClaimId) -> bool {
         matches!(self.decision, Decision::Noted(_, Some(hold)) if hold.claim == claim)
     }
@@ -52,7 +52,7 @@ impl Change<'_> {
         arriving: &Claim,
         clashes: &[Clash],
         report: Option<&Report>,
-    ) -> Result<Vec<Judged>> {
+    ) -> Result<Vec<Arbitrated>> {
         let arriving = Claim { status: self.due_status(arriving)?, ..arriving.clone() };
         let mut cases = Vec::new();
         for clash in clashes {
@@ -91,7 +91,7 @@ impl Change<'_> {
         let decisions = arbiter::arbitrate(&arriving, &conflicts, self.cause()?);
         let judged = cases.into_iter().zip(decisions);
         Ok(judged
-            .map(|((existing, tension, was), decision)| Judged {
+            .map(|((existing, tension, was), decision)| Arbitrated {
                 tension,
                 was,
                 existing: existing.id,
@@ -162,7 +162,7 @@ impl Change<'_> {
     pub(super) fn record(
         &mut self,
         claim: &Claim,
-        judged: Vec<Judged>,
+        judged: Vec<Arbitrated>,
         mut found: Inspection,
     ) -> Result<()> {
         self.record_decisions(claim.id, judged)?;
@@ -187,9 +187,9 @@ impl Change<'_> {
     pub(super) fn record_decisions(
         &mut self,
         arriving: ClaimId,
-        judged: Vec<Judged>,
+        judged: Vec<Arbitrated>,
     ) -> Result<()> {
-        for Judged { mut tension, was, existing, decision } in judged {
+        for Arbitrated { mut tension, was, existing, decision } in judged {
             let before = (tension.status, tension.rule, tension.hold);
             (tension.status, tension.rule, tension.hold) = match decision {
                 Decision::Open(rule) => (TensionStatus::Open, rule, None),

@@ -11,9 +11,7 @@ use atodds_core::{
 
 use super::{Subject, cosine, subject::Passage};
 
-/// Below this cosine the judge is not asked: the texts are about different things.
-const LEAST_COSINE: f32 = 0.15;
-/// The same for the further sentences of long claims, whose pairs are many.
+/// The further sentences of long claims are compared only if they are this alike, as their pairs are many.
 const LEAST_COSINE_OF_SENTENCES: f32 = 0.45;
 const LEAST_SHARED_WORDS_OF_SENTENCES: f32 = 0.3;
 
@@ -31,6 +29,11 @@ pub enum Setting {
 }
 
 impl Setting {
+    fn crowd(&self) -> Crowd {
+        let (Self::Claims(crowd) | Self::Directives { crowd, .. }) = self;
+        *crowd
+    }
+
     /// Each side's headings come outermost first.
     pub fn directives(a: &[String], b: &[String], standing: bool, crowd: Crowd) -> Self {
         let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
@@ -98,7 +101,7 @@ impl Pairing {
             || matches!(setting, Setting::Directives { headings: [a, b], .. } if a != b);
         let is_open =
             verdict::needs_judge(&finding) || (has_context && matches!(finding, Finding::Clash(_)));
-        let related = cosine(&a.vector, &b.vector) >= LEAST_COSINE;
+        let related = cosine(&a.vector, &b.vector) >= setting.crowd().least_cosine();
         let for_judge = a.legible && b.legible && related && is_open;
         Self { older, newer, finding, for_judge, triggered }
     }
@@ -168,7 +171,7 @@ impl Plan {
         let compare = |pairing: &Pairing| {
             let (a, b) = self.passages(pairing);
             let opinion = if pairing.for_judge { opinions.next() } else { None };
-            let (Setting::Claims(crowd) | Setting::Directives { crowd, .. }) = self.setting;
+            let crowd = self.setting.crowd();
             let cosine = cosine(&a.vector, &b.vector);
             let opinion =
                 opinion.map(|(opinion, thresholds)| Judged { opinion, thresholds, cosine, crowd });
@@ -203,7 +206,7 @@ fn counterparts(older: &[Passage], newer: &[Passage]) -> BTreeSet<(usize, usize)
     let likeness = |(i, j): (usize, usize)| {
         let (a, b) = (&older[i], &newer[j]);
         (cosine(&a.vector, &b.vector) / LEAST_COSINE_OF_SENTENCES)
-            .max(a.shared_words(b) / LEAST_SHARED_WORDS_OF_SENTENCES)
+            .max(a.terms.likeness(&b.terms) / LEAST_SHARED_WORDS_OF_SENTENCES)
     };
     let best = |pairs: &mut dyn Iterator<Item = (usize, usize)>| {
         pairs.map(|pair| (likeness(pair), pair)).max_by(|a, b| a.0.total_cmp(&b.0))

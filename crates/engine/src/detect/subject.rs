@@ -1,10 +1,8 @@
 //! A text made ready for comparison: its passages, each read by the rules and embedded.
 
-use std::collections::HashSet;
-
 use atodds_core::{
     rules::{Conditional, Reading, split_condition},
-    text::{Span, passages, terms},
+    text::{Span, TermSet, passages},
     verdict::Crowd,
 };
 
@@ -24,7 +22,7 @@ pub(super) struct Passage {
     pub span: Span,
     pub reading: Reading,
     pub conditional: Option<Conditional>,
-    pub terms: HashSet<String>,
+    pub terms: TermSet,
     /// Empty without an embedder.
     pub vector: Vec<f32>,
     /// Whether the models can read it.
@@ -45,6 +43,7 @@ impl Subject {
         neighbours.fold(Crowd::default(), |crowd, other| Crowd {
             size: crowd.size + 1,
             nearest: crowd.nearest.max(closeness(other)),
+            ..crowd
         })
     }
 
@@ -53,13 +52,6 @@ impl Subject {
         self.passages
             .iter()
             .map(|it| (it.reading.text.as_str(), it.legible.then_some(it.vector.as_slice())))
-    }
-}
-
-impl Passage {
-    pub fn shared_words(&self, other: &Self) -> f32 {
-        let shared = self.terms.intersection(&other.terms).count();
-        shared as f32 / (self.terms.len() + other.terms.len() - shared).max(1) as f32
     }
 }
 
@@ -122,7 +114,7 @@ impl Detector {
                 span,
                 reading: Reading::new(&piece),
                 conditional: split_condition(&piece),
-                terms: terms(&piece).into_iter().collect(),
+                terms: TermSet::of(&piece),
                 vector,
                 legible,
             }

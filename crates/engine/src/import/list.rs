@@ -1,9 +1,9 @@
 //! One claim a line, with or without bullets.
 
-use atodds_core::rules::forbids;
+use atodds_core::{limits::LINE_CHARS, rules::forbids};
 
 use super::{Rows, is_fence};
-use crate::Result;
+use crate::{Error, Result};
 
 /// The text after a bullet or a number, if the line has one.
 fn item(line: &str) -> Option<&str> {
@@ -39,6 +39,10 @@ pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
                 rows.skip(number, "a heading");
             }
         } else if let Some(first) = item(line) {
+            if lead_in.as_ref().is_some_and(|it: &String| it.len() > LINE_CHARS) {
+                let cause = format!("the line that introduces it is over {LINE_CHARS} bytes");
+                return Err(rows.error(number, Error::invalid(cause)));
+            }
             let mut claim = lead_in
                 .as_ref()
                 .map_or_else(|| first.to_owned(), |lead_in| format!("{lead_in} {first}"));
@@ -46,7 +50,7 @@ pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
                 next.starts_with([' ', '\t']) && !next.trim().is_empty() && item(next).is_none()
             };
             while let Some((_, more)) = lines.next_if(continues) {
-                claim = format!("{claim} {}", more.trim());
+                claim.extend([" ", more.trim()]);
             }
             rows.add_text(number, &claim)?;
         } else if trimmed.ends_with(':')

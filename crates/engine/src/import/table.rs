@@ -68,9 +68,8 @@ pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
         }
     }
     let keys: Vec<String> = header.names.iter().map(|name| field_key(name)).collect();
-    if let Some((_, twice)) =
-        keys.iter().enumerate().find(|(at, key)| !key.is_empty() && keys[..*at].contains(key))
-    {
+    let mut seen = std::collections::HashSet::new();
+    if let Some(twice) = keys.iter().find(|key| !key.is_empty() && !seen.insert(*key)) {
         return Err(rows.error(
             header.skipped + 1,
             Error::invalid(format!("there are two columns named {}", excerpt(twice))),

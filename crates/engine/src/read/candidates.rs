@@ -77,25 +77,21 @@ pub fn gather(
     let mut reader = Reader { tx, wanted, seen: HashSet::new(), active: 0, kept: BTreeMap::new() };
     let mut meanings = Meanings::new();
     // Confirmed claims come first here, so agents' writes cannot change which of them are read.
-    let always_read = count.saturating_mul(3);
-    reader.read(tx.weightiest(active.min(always_read))?)?;
-    if active > always_read {
-        reader.follow(count, |depth| tx.weightiest(depth))?;
-        if let Some(task) = task {
-            for among in [Among::Confirmed, Among::All] {
-                reader.follow(count, |depth| {
-                    let nearest = task.nearest(tx, among, depth)?;
-                    meanings.extend(&nearest);
-                    Ok(nearest.into_keys().collect())
-                })?;
-            }
-            reader.read(words::search(tx, task.text(), count / 2)?.iter().map(|hit| hit.claim))?;
+    reader.follow(count, |depth| tx.weightiest(depth))?;
+    if let Some(task) = task.filter(|_| reader.active < active) {
+        for among in [Among::Confirmed, Among::All] {
+            reader.follow(count, |depth| {
+                let nearest = task.nearest(tx, among, depth)?;
+                meanings.extend(&nearest);
+                Ok(nearest.into_keys().collect())
+            })?;
         }
-        let notes = reader.kept.values().flat_map(|claim| &claim.notes);
-        let partners =
-            notes.filter(|it| !matches!(it.standing, Standing::Upheld | Standing::Merged));
-        reader.read(partners.map(|note| note.other).collect::<Vec<_>>())?;
+        let by_words = if meanings.is_empty() { count } else { count / 2 };
+        reader.read(words::search(tx, task.text(), by_words)?.iter().map(|hit| hit.claim))?;
     }
+    let notes = reader.kept.values().flat_map(|claim| &claim.notes);
+    let partners = notes.filter(|it| !matches!(it.standing, Standing::Upheld | Standing::Merged));
+    reader.read(partners.map(|note| note.other).collect::<Vec<_>>())?;
 
     task.map(|task| task.measure(tx, reader.kept.keys().copied(), &mut meanings)).transpose()?;
     let task_terms: Option<HashSet<String>> =

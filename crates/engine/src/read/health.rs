@@ -1,10 +1,16 @@
 //! Checks that a project's records agree with each other.
 
-use atodds_core::{arbiter, replay::State};
+use std::collections::{BTreeMap, HashMap};
+
+use atodds_core::{
+    arbiter,
+    records::{Claim, ClaimId, Event, Tension},
+    replay::State,
+};
 
 use crate::{
     Result, Session,
-    store::{EventFilter, Tx},
+    store::{Counters, EventFilter, Tx},
 };
 
 impl Session<'_> {
@@ -15,105 +21,141 @@ impl Session<'_> {
             if self.is_confined() { Vec::new() } else { self.engine.store.damage()? };
         if faults.is_empty() {
             faults = self.read(|viewer| {
-                Ok([inconsistencies(viewer.tx)?, departures_from_events(viewer.tx)?].concat())
+                let records = Records::read(viewer.tx)?;
+                Ok([records.inconsistencies(), records.departures_from_events()].concat())
             })?;
         }
         Ok(faults)
     }
 }
 
-pub(crate) fn inconsistencies(tx: &Tx) -> Result<Vec<String>> {
-    let counters = tx.counters()?;
-    let mut faults = Vec::new();
-    if counters.claims.max(counters.tensions).max(counters.events) > u32::MAX / 2 {
-        faults.push("the last ids given out leave too few for later writes".into());
-    }
-    if tx.events(&EventFilter::default())?.iter().any(|event| event.seq > counters.events) {
-        faults.push("an event is past the last id given out".into());
-    }
-    for claim in tx.claims(None)? {
-        let (id, due) = (claim.id, arbiter::status(&claim, &tx.tensions_bearing_on(&claim)?));
-        if due != claim.status {
-            faults.push(format!("{id} is {}, but its tensions make it {due}", claim.status));
-        }
-        if claim.confirmed_by.as_ref().is_some_and(|by| !by.is_human()) {
-            faults.push(format!("{id} is confirmed by an agent"));
-        }
-        if let Some(successor) = claim.superseded_by
-            && tx.find_claim(successor)?.is_none()
-        {
-            faults.push(format!("{id} is superseded by {successor}, which is missing"));
-        }
-        if id.0 > counters.claims {
-            faults.push(format!("{id} is past the last id given out"));
-        }
-    }
-    for tension in tx.tensions(None)? {
-        let id = tension.id;
-        for side in tension.sides.both() {
-            if tension.status.is_live() && tx.claim(side)?.status.has_ended() {
-                faults.push(format!("{id} is {}, but {side} has ended", tension.status));
-            }
-        }
-        if tension.status.is_settled()
-            != tension.resolution.as_ref().is_some_and(|it| it.resolved_by.is_human())
-        {
-            faults.push(format!("{id} is {}, which does not fit its resolution", tension.status));
-        }
-        if id.0 > counters.tensions {
-            faults.push(format!("{id} is past the last id given out"));
-        }
-    }
-    Ok(faults)
+/// All of a project, read once.
+pub(crate) struct Records {
+    counters: Counters,
+    claims: BTreeMap<ClaimId, Claim>,
+    tensions: Vec<Tension>,
+    events: Vec<Event>,
 }
 
-/// Replays the events, and compares what they give with the records.
-fn departures_from_events(tx: &Tx) -> Result<Vec<String>> {
-    let events = tx.events(&EventFilter::default())?;
-    let mut state = match State::after(&events) {
-        Ok(_) if events.len() != tx.counters()?.events as usize => {
-            return Ok(vec!["the last events are missing".into()]);
+impl Records {
+    pub fn read(tx: &Tx) -> Result<Self> {
+        Ok(Self {
+            counters: tx.counters()?,
+            claims: tx.claims(None)?.into_iter().map(|claim| (claim.id, claim)).collect(),
+            tensions: tx.tensions(None)?,
+            events: tx.events(&EventFilter::default())?,
+        })
+    }
+
+    pub fn inconsistencies(&self) -> Vec<String> {
+        let Self { counters, claims, tensions, events } = self;
+        let mut faults = Vec::new();
+        if counters.claims.max(counters.tensions).max(counters.events) > u32::MAX / 2 {
+            faults.push("the last ids given out leave too few for later writes".into());
         }
-        Ok(state) => state,
-        Err(seq) => {
-            return Ok(vec![format!(
-                "event {seq} is missing, or does not follow from those before it"
-            )]);
+        if events.iter().any(|event| event.seq > counters.events) {
+            faults.push("an event is past the last id given out".into());
         }
-    };
-    let mut faults = Vec::new();
-    for claim in tx.claims(None)? {
-        let replayed = state
+        let mut of_claim = HashMap::<ClaimId, Vec<Tension>>::new();
+        for (tension, side) in tensions.iter().flat_map(|it| it.sides.both().map(|side| (it, side)))
+        {
+            of_claim.entry(side).or_default().push(tension.clone());
+        }
+        for (id, claim) in claims {
+            let mut bearing = of_claim.remove(id).unwrap_or_default();
+            let ruling = claim
+                .made_by_ruling
+                .and_then(|id| tensions.binary_search_by_key(&id, |it| it.id).ok());
+            bearing.extend(ruling.map(|at| tensions[at].clone()));
+            let due = arbiter::status(claim, &bearing);
+            if due != claim.status {
+                faults.push(format!("{id} is {}, but its tensions make it {due}", claim.status));
+            }
+            if claim.confirmed_by.as_ref().is_some_and(|by| !by.is_human()) {
+                faults.push(format!("{id} is confirmed by an agent"));
+            }
+            if let Some(successor) = claim.superseded_by.filter(|it| !claims.contains_key(it)) {
+                faults.push(format!("{id} is superseded by {successor}, which is missing"));
+            }
+            if id.0 > counters.claims {
+                faults.push(format!("{id} is past the last id given out"));
+            }
+        }
+        for tension in tensions {
+            let id = tension.id;
+            for side in tension.sides.both() {
+                if tension.status.is_live()
+                    && claims.get(&side).is_none_or(|it| it.status.has_ended())
+                {
+                    faults.push(format!("{id} is {}, but {side} has ended", tension.status));
+                }
+            }
+            if tension.status.is_settled()
+                != tension.resolution.as_ref().is_some_and(|it| it.resolved_by.is_human())
+            {
+                faults
+                    .push(format!("{id} is {}, which does not fit its resolution", tension.status));
+            }
+            if id.0 > counters.tensions {
+                faults.push(format!("{id} is past the last id given out"));
+            }
+        }
+        faults
+    }
+
+    /// Replays the events, and compares what they give with the records.
+    fn departures_from_events(self) -> Vec<String> {
+        let Self { counters, claims, tensions, events } = self;
+        let mut state = match State::after(&events) {
+            Ok(_) if events.len() != counters.events as usize => {
+                return vec!["the last events are missing".into()];
+            }
+            Ok(state) => state,
+            Err(seq) => {
+                return vec![format!(
+                    "event {seq} is missing, or does not follow from those before it"
+                )];
+            }
+        };
+        let mut faults = Vec::new();
+        for claim in claims.into_values() {
+            let replayed = state
+                .claims
+                .remove(&claim.id)
+                .map(|it| (it.status, it.confirmed_by, it.superseded_by, it.ended_by_ruling));
+            if replayed
+                != Some((
+                    claim.status,
+                    claim.confirmed_by,
+                    claim.superseded_by,
+                    claim.ended_by_ruling,
+                ))
+            {
+                faults.push(format!("{} is not as its events leave it", claim.id));
+            }
+        }
+        for tension in tensions {
+            let replayed = state
+                .tensions
+                .remove(&tension.id)
+                .map(|it| (it.sides, it.status, it.rule, it.ruling.and_then(|it| it.about.detail)));
+            if replayed
+                != Some((
+                    tension.sides,
+                    tension.status,
+                    tension.rule,
+                    tension.resolution.map(|it| it.outcome.to_string()),
+                ))
+            {
+                faults.push(format!("{} is not as its events leave it", tension.id));
+            }
+        }
+        let missing = state
             .claims
-            .remove(&claim.id)
-            .map(|it| (it.status, it.confirmed_by, it.superseded_by, it.ended_by_ruling));
-        if replayed
-            != Some((claim.status, claim.confirmed_by, claim.superseded_by, claim.ended_by_ruling))
-        {
-            faults.push(format!("{} is not as its events leave it", claim.id));
-        }
+            .keys()
+            .map(ToString::to_string)
+            .chain(state.tensions.keys().map(ToString::to_string));
+        faults.extend(missing.map(|id| format!("{id} is in the events, but has no record")));
+        faults
     }
-    for tension in tx.tensions(None)? {
-        let replayed = state
-            .tensions
-            .remove(&tension.id)
-            .map(|it| (it.sides, it.status, it.rule, it.ruling.and_then(|it| it.about.detail)));
-        if replayed
-            != Some((
-                tension.sides,
-                tension.status,
-                tension.rule,
-                tension.resolution.map(|it| it.outcome.to_string()),
-            ))
-        {
-            faults.push(format!("{} is not as its events leave it", tension.id));
-        }
-    }
-    let missing = state
-        .claims
-        .keys()
-        .map(ToString::to_string)
-        .chain(state.tensions.keys().map(ToString::to_string));
-    faults.extend(missing.map(|id| format!("{id} is in the events, but has no record")));
-    Ok(faults)
 }

@@ -1,4 +1,5 @@
-//! Questions that are answered from one snapshot. None of them runs the judge.
+//! Questions that are answered from one snapshot. None of them runs the judge, and they write only
+//! counts of use and which notices have been read.
 
 mod candidates;
 mod claims;
@@ -18,7 +19,7 @@ pub(crate) mod words;
 use atodds_core::{limits, records::ClaimId, text::excerpt};
 pub use claims::{ClaimPage, ClaimQuery};
 pub use context::{ContextQuery, ContextReply, Preview};
-pub(crate) use health::inconsistencies;
+pub(crate) use health::Records;
 pub use history::{LogPage, LogQuery, Story};
 pub use inbox::{Inbox, Notice};
 pub(crate) use precedent::Casebook;

@@ -30,7 +30,10 @@ impl Session<'_> {
         time: Option<Timestamp>,
         ask: impl FnOnce(&Session) -> Result<T>,
     ) -> Result<T> {
-        let Some(time) = time.filter(|time| *time < self.engine.now()) else { return ask(self) };
+        let Some(time) = time else { return ask(self) };
+        if time >= self.stamp(&self.begin(Access::Read)?)? {
+            return ask(self);
+        }
         let engine =
             Engine::open(&Location::Memory, self.engine.detector.clone())?.with_clock(move || time);
         let past = engine.store.begin(&self.project, Access::Write { actor: KEEPER })?;

@@ -1,15 +1,19 @@
 //! The earlier rulings that a tension resembles. They are advice, and nothing acts on them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use atodds_core::{
     records::{Claim, ClaimId, Resolution, Tension, TensionId},
-    text::terms,
+    text::TermSet,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, detect::cosine, store::Tx};
+use crate::{
+    Result,
+    detect::cosine,
+    store::{Tx, Vectors},
+};
 
 const RULINGS: usize = 300;
 const SHOWN: usize = 3;
@@ -29,8 +33,8 @@ pub struct Precedent {
 }
 
 struct Features {
-    vectors: Vec<Vec<f32>>,
-    terms: HashSet<String>,
+    vectors: Vectors,
+    terms: TermSet,
 }
 
 impl Features {
@@ -39,12 +43,7 @@ impl Features {
             self.vectors.iter().flat_map(|one| other.vectors.iter().map(|two| cosine(one, two)));
         match cosines.reduce(f32::max) {
             Some(closest) => Some(closest).filter(|it| *it >= LEAST_COSINE),
-            None => {
-                let shared = self.terms.intersection(&other.terms).count();
-                let overlap =
-                    shared as f32 / (self.terms.len() + other.terms.len() - shared).max(1) as f32;
-                Some(overlap).filter(|it| *it >= LEAST_OVERLAP)
-            }
+            None => Some(self.terms.likeness(&other.terms)).filter(|it| *it >= LEAST_OVERLAP),
         }
     }
 }
@@ -55,18 +54,14 @@ pub struct Casebook {
     cases: Vec<(Precedent, Vec<Features>)>,
 }
 
-fn features(claim: &Claim, vectors: &HashMap<ClaimId, Vec<Vec<f32>>>) -> Features {
+fn features(claim: &Claim, vectors: &HashMap<ClaimId, Vectors>) -> Features {
     Features {
         vectors: vectors.get(&claim.id).cloned().unwrap_or_default(),
-        terms: terms(&claim.text).into_iter().collect(),
+        terms: TermSet::of(&claim.text),
     }
 }
 
-fn vectors(
-    tx: &Tx,
-    model: Option<&str>,
-    ids: &[ClaimId],
-) -> Result<HashMap<ClaimId, Vec<Vec<f32>>>> {
+fn vectors(tx: &Tx, model: Option<&str>, ids: &[ClaimId]) -> Result<HashMap<ClaimId, Vectors>> {
     Ok(model.map(|model| tx.vectors_of(model, ids)).transpose()?.unwrap_or_default())
 }
 

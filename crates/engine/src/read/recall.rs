@@ -160,6 +160,14 @@ impl Session<'_> {
         })
     }
 
+    /// The index's own answer, nearest first, for comparison with an exact search.
+    pub fn nearest(&self, text: &str, limit: usize) -> Result<Vec<ClaimId>> {
+        let query = self.query("query", text)?;
+        let mut nearest = Vec::from_iter(self.read(|it| query.nearest(it.tx, Among::All, limit))?);
+        nearest.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(nearest.into_iter().map(|(claim, _)| claim).collect())
+    }
+
     /// Finds claims of every status, each labelled with it.
     pub fn recall(&self, text: &str, limit: usize, cursor: Option<&str>) -> Result<Recalled> {
         let query = self.query("query", text)?;

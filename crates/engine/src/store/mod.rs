@@ -3,6 +3,7 @@
 //! [`Tx`] holds the SQL, once for both databases. Each of them supplies its connections, locks,
 //! schema and guards.
 
+mod kept;
 mod link;
 mod location;
 mod pool;
@@ -11,9 +12,10 @@ mod sketches;
 mod sqlite;
 mod tx;
 
+use kept::Kept;
+pub use kept::Vectors;
 use link::Database;
 pub use location::Location;
-use sketches::Sketches;
 pub use tx::*;
 
 use crate::{Error, Result};
@@ -33,7 +35,7 @@ pub enum Access<'a> {
 
 pub struct Store {
     database: Box<dyn Database>,
-    sketches: Sketches,
+    kept: Kept,
 }
 
 impl Store {
@@ -44,12 +46,13 @@ impl Store {
             Location::Memory => sqlite::Sqlite::in_memory().map(|it| Box::new(it) as _),
         };
         let database = database.map_err(|error| error.at(location))?;
-        Ok(Self { database, sketches: Sketches::default() })
+        Ok(Self { database, kept: Kept::default() })
     }
 
     /// Everything in the transaction is confined to `project`. Dropping it rolls it back.
     pub fn begin(&self, project: &str, access: Access) -> Result<Tx<'_>> {
-        Ok(Tx::new(self.database.begin(project, access)?, project, &self.sketches))
+        let only_reads = matches!(access, Access::Read);
+        Ok(Tx::new(self.database.begin(project, access)?, project, &self.kept, only_reads))
     }
 
     /// Overwrites what deleted text has left in logs and free space, where the database allows.

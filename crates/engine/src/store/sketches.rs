@@ -1,25 +1,19 @@
 //! The first pass of a search by meaning: one bit for each dimension of each vector, in memory.
 //!
 //! Vectors whose signs mostly agree point the same way, so the closest sketches make a short list
-//! on which the database works out exact cosines.
-
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError, RwLock},
-};
+//! for which exact cosines are worked out.
 
 use atodds_core::records::ClaimId;
 
 /// Longer vectors are sketched by their first dimensions.
 const WORDS: usize = 6;
-/// Over all projects. A sketch takes 56 bytes.
-const MOST_SKETCHES: usize = 4_000_000;
 
 pub type Bits = [u64; WORDS];
 
 #[derive(Clone, Copy)]
 pub struct Sketch {
     pub bits: Bits,
+    pub seq: i64,
     pub claim: ClaimId,
     pub confirmed: bool,
 }
@@ -29,22 +23,6 @@ pub struct Sketch {
 pub struct Sheet {
     pub through: i64,
     pub sketches: Vec<Sketch>,
-}
-
-/// By the random number of a project's index, which is new if the project is deleted and made again.
-#[derive(Default)]
-pub struct Sketches(Mutex<HashMap<i64, Arc<RwLock<Sheet>>>>);
-
-impl Sketches {
-    pub fn sheet(&self, index: i64) -> Arc<RwLock<Sheet>> {
-        let mut sheets = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let size = |sheet: &Arc<RwLock<Sheet>>| sheet.try_read().map_or(0, |it| it.sketches.len());
-        if !sheets.contains_key(&index) && sheets.values().map(size).sum::<usize>() > MOST_SKETCHES
-        {
-            sheets.clear();
-        }
-        sheets.entry(index).or_default().clone()
-    }
 }
 
 pub fn bits_of(vector: &[f32]) -> Bits {

@@ -2,11 +2,13 @@
 
 mod arbiter;
 mod audit;
+mod clock;
 mod context;
 mod crowding;
 mod detection;
 mod import;
 mod invariants;
+mod kept;
 mod learning;
 mod past;
 mod privacy;

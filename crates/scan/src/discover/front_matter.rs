@@ -2,6 +2,10 @@
 
 use std::collections::HashMap;
 
+use atodds_core::limits::LINE_CHARS;
+
+const MOST_GLOBS: usize = 200;
+
 #[derive(Debug, Default)]
 pub struct FrontMatter {
     values: HashMap<String, String>,
@@ -28,7 +32,7 @@ impl FrontMatter {
             read += line.len();
             if ["---", "..."].contains(&line.trim_end()) {
                 front.length = read;
-                front.check_brackets();
+                front.check_paths();
                 return front;
             }
             if let Some((name, value)) = entry(line).filter(|_| well_formed) {
@@ -52,13 +56,15 @@ impl FrontMatter {
         front
     }
 
-    fn check_brackets(&mut self) {
+    fn check_paths(&mut self) {
         for key in ["paths", "globs", "applyTo"] {
             let is_broken = |value: &String| {
                 let count = |c| value.matches(c).count();
                 count('[') != count(']') || count('{') != count('}') || count('"') % 2 == 1
             };
-            if self.values.get(key).is_some_and(is_broken) {
+            let globs = self.list(key);
+            let is_huge = globs.len() > MOST_GLOBS || globs.iter().any(|it| it.len() > LINE_CHARS);
+            if is_huge || self.values.get(key).is_some_and(is_broken) {
                 self.values.insert(key.into(), "**".into());
                 self.fault =
                     Some("its list of paths cannot be read, so it is taken to apply to all");

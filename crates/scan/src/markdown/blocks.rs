@@ -29,19 +29,31 @@ pub enum Block {
 }
 
 /// Prompts wrap sections in tags, which would make Markdown take the lines below for HTML.
-/// What stands between example tags is no rule.
 static TAGS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let example = r"(?:bad[-_]|good[-_])?example";
-    let examples = format!(r"(?s:<{example}[^<>]*>.*?</{example}>)");
-    let lone_tags = r"</?[a-z][a-z0-9_-]*(?: [^<>\n]*)?>[ \t]*$";
-    Regex::new(&format!(r"(?mi)^[ \t]*(?:{examples}|{lone_tags})|</?(?:p|summary)>")).ok()
+    Regex::new(r"(?mi)^[ \t]*</?[a-z][a-z0-9_-]*(?: [^<>\n]*)?>[ \t]*$|</?(?:p|summary)>").ok()
 });
+static EXAMPLE_TAGS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let name = r"(?:bad[-_]|good[-_])?example";
+    Regex::new(&format!(r"(?mi)^[ \t]*<{name}[^<>]*>|</{name}>")).ok()
+});
+
+/// What stands between example tags, which is no rule.
+fn examples(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut opened) = (Vec::new(), None);
+    for tag in EXAMPLE_TAGS.iter().flat_map(|tags| tags.find_iter(text)) {
+        match tag.as_str().starts_with("</") {
+            true => found.extend(opened.take().map(|start| start..tag.end())),
+            false => opened = opened.or(Some(tag.start())),
+        }
+    }
+    found
+}
 
 /// The text with plain spaces for its front matter, tags and no-break spaces, so that offsets hold.
 fn blanked(text: &str, body: usize) -> String {
     let mut bytes = text.replace('\u{a0}', "  ").into_bytes();
     let tags = TAGS.iter().flat_map(|tags| tags.find_iter(text)).map(|it| it.range());
-    for range in tags.chain(std::iter::once(0..body)) {
+    for range in tags.chain(examples(text)).chain(std::iter::once(0..body)) {
         bytes[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
     }
     String::from_utf8(bytes).unwrap_or_default()
@@ -56,7 +68,7 @@ pub fn read(text: &str, body: usize) -> (Vec<Block>, Vec<String>) {
     let (mut blocks, mut imports, mut words) = (Vec::new(), Vec::new(), Inline::default());
     let (mut row, mut rows) = (Vec::new(), Vec::new());
     let (mut depth, mut bold, mut linked, mut struck, mut in_code) = (0, 0, 0, 0, false);
-    let mut in_example = false;
+    let (mut in_example, mut is_announced) = (false, false);
     for (event, range) in Parser::new_ext(&text, options).into_offset_iter() {
         let ends_prose = matches!(
             event,
@@ -70,6 +82,7 @@ pub fn read(text: &str, body: usize) -> (Vec<Block>, Vec<String>) {
             && !words.text.trim().is_empty()
             && !in_example
         {
+            is_announced = announces_example(&words.text);
             blocks.push(Block::Prose { depth, words });
         }
         let source = text.get(range.clone()).unwrap_or_default();
@@ -78,7 +91,7 @@ pub fn read(text: &str, body: usize) -> (Vec<Block>, Vec<String>) {
             Event::Start(Tag::List(_)) => depth += 1,
             Event::End(TagEnd::List(_)) => depth -= 1,
             Event::Start(Tag::BlockQuote(_)) => {
-                in_example = matches!(blocks.last(), Some(Block::Prose { words, .. }) if announces_example(&words.text));
+                in_example = is_announced && matches!(blocks.last(), Some(Block::Prose { .. }));
             }
             Event::End(TagEnd::BlockQuote(_)) => in_example = false,
             Event::Start(Tag::Strong) => bold += 1,

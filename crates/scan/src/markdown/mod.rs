@@ -1,11 +1,11 @@
 //! Markdown to directives. What a bullet means depends on the heading and lead-in above it.
 
 mod blocks;
+mod fenced;
 mod inline;
-mod shell;
 pub mod wording;
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use atodds_core::{limits::CLAIM_CHARS, rules::forbids, text::terms};
 use blocks::Block;
@@ -26,7 +26,8 @@ pub struct Parsed {
 
 /// `body` is where the text starts, after any front matter.
 pub fn parse(text: &str, body: usize) -> Parsed {
-    let (blocks, imports) = blocks::read(text, body);
+    let ((blocks, mut imports), mut seen) = (blocks::read(text, body), HashSet::new());
+    imports.retain(|path| seen.insert(path.clone()));
     let mut reader = Reader {
         text,
         line_ends: text.match_indices('\n').map(|(at, _)| at).collect(),
@@ -174,24 +175,25 @@ impl Reader<'_> {
             }
         }
         if introduces {
-            let warns = is_banned || statements.last().is_some_and(|it| shell::warns(&it.text));
+            let warns = is_banned || statements.last().is_some_and(|it| fenced::warns(&it.text));
             self.lead_ins.push(LeadIn { depth, block, words: lead_in, warns });
         }
     }
 
     fn table(&mut self, header: &[Inline], rows: &[Vec<Inline>]) {
         let block = self.line(header.first().map_or(0, |cell| cell.source().start));
-        let warns = |label: &Inline| shell::warns(&label.text);
-        let names_first = header.iter().any(warns);
+        let column = |label: &Inline| -> (String, bool) {
+            (label.text.trim().chars().take(HEADING_CHARS).collect(), fenced::warns(&label.text))
+        };
+        let columns: Vec<_> = header.iter().map(column).collect();
+        let names_first = columns.iter().any(|(_, warns)| *warns);
         for row in rows {
-            let cells = row.iter().zip(header).filter(|(cell, _)| !cell.text.trim().is_empty());
+            let cells = row.iter().zip(&columns).filter(|(cell, _)| !cell.text.trim().is_empty());
             let parts: Vec<String> = cells
                 .clone()
                 .enumerate()
-                .map(|(at, (cell, label))| match (cell.text.trim(), label.text.trim()) {
-                    (text, _)
-                        if warns(label) || (at == 0 && !names_first && self.is_under_ban()) =>
-                    {
+                .map(|(at, (cell, (label, warns)))| match (cell.text.trim(), label) {
+                    (text, _) if *warns || (at == 0 && !names_first && self.is_under_ban()) => {
                         ban(wording::without_mark(text).0)
                     }
                     (text, label)
@@ -215,7 +217,10 @@ impl Reader<'_> {
         }
         let above = self.lead_ins.last().and_then(|it| it.words.clone());
         let (block, code) = (self.line(source.start), self.text.get(source.clone()));
-        for (command, at) in shell::commands(language, code.unwrap_or_default()) {
+        for (order, at) in fenced::listed_orders(language, code.unwrap_or_default()) {
+            self.add(order, source.start + at.start..source.start + at.end, block, true);
+        }
+        for (command, at) in fenced::commands(language, code.unwrap_or_default()) {
             let text = match &above {
                 Some(above) if command.starts_with('`') => format!("{above}: {command}"),
                 _ => command,

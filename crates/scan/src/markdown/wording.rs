@@ -1,6 +1,6 @@
 //! What a sentence's own words say about its part in a document.
 
-use atodds_core::impact::BINDING;
+use atodds_core::impact::{BINDING, binds};
 use std::{collections::HashSet, sync::LazyLock};
 
 use atodds_core::{rules::forbids, text::words};
@@ -41,22 +41,7 @@ const GUIDING: [&str; 14] = [
     "okay",
     "acceptable",
 ];
-const RESTRICTING: [&str; 14] = [
-    "never",
-    "not",
-    "no",
-    "don't",
-    "cannot",
-    "can't",
-    "avoid",
-    "only",
-    "without",
-    "skip",
-    "forbidden",
-    "prohibited",
-    "banned",
-    "nothing",
-];
+const SWEEPING: [&str; 6] = ["all", "every", "any", "nothing", "only", "no"];
 
 static ORDERS: LazyLock<HashSet<&str>> = LazyLock::new(|| VERBS.split_whitespace().collect());
 
@@ -93,8 +78,13 @@ pub fn is_rule(text: &str) -> bool {
         || (0..words.len()).any(|at| opens_clause(at) && is_order(at))
 }
 
-pub fn restricts(text: &str) -> bool {
-    has_any(&plain_words(text), &RESTRICTING)
+/// Whether it leaves no room for an exception.
+pub fn is_absolute(text: &str) -> bool {
+    binds(text) || has_any(&plain_words(text), &SWEEPING)
+}
+
+pub fn is_verb(word: &str) -> bool {
+    ORDERS.contains(word)
 }
 
 pub fn states_exception(sentence: &str) -> bool {

@@ -109,3 +109,32 @@ fn advice_follows_the_order_of_precedence() {
         assert_eq!((advice.outcome, advice.reason.as_str()), (outcome, reason));
     }
 }
+
+#[test]
+fn a_rule_that_is_restated_with_a_label_or_a_reason_is_a_duplicate() {
+    let rule = "Session cookies never leave the browser.";
+    for (other, found) in [
+        ("Privacy: session cookies never leave the browser (audits rely on it).", 1),
+        ("In the kiosk build: session cookies never leave the browser.", 0),
+        ("Session cookies always leave the browser cache dirty.", 0),
+    ] {
+        let findings = Repository::of(&[("AGENTS.md", rule), ("CLAUDE.md", other)]).by_rules();
+        assert_eq!(
+            findings.iter().filter(|it| it.starts_with("duplication")).count(),
+            found,
+            "{other}"
+        );
+    }
+}
+
+#[test]
+fn a_rule_for_some_paths_meets_the_rules_of_a_path_that_it_names() {
+    let found = |path: &str| {
+        let file = |glob, rule| format!("---\npaths: {glob}\n---\n{rule} edit `{path}` by hand.");
+        let (api, web) = (file("api/**", "Never"), file("web/**", "Always"));
+        Repository::of(&[(".claude/rules/api.md", &api), (".claude/rules/web.md", &web)])
+            .by_rules()
+            .len()
+    };
+    assert_eq!([found("web/client.ts"), found("docs/client.md")], [1, 0]);
+}

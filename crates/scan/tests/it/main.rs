@@ -7,4 +7,5 @@ mod bad_files;
 mod findings;
 mod hosts;
 mod markdown;
+mod pairs;
 mod repository;

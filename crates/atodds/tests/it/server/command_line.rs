@@ -135,3 +135,43 @@ fn a_committed_file_cannot_send_a_token_to_a_new_host() {
     client.write("atodds.toml", "db = \"postgres://ada@127.0.0.1/x\"");
     client.atodds(&["status"]).run().fails_with("ATODDS_DB");
 }
+
+#[test]
+fn logging_in_again_leaves_no_spare_token_for_the_agent() {
+    let (store, client) = (Store::sqlite(), Sandbox::new());
+    let server = store.serve();
+    let [ben, cy] = ["ben", "cy"]
+        .map(|name| server.add_actor(&store.owner, json!({ "name": name, "kind": "human" })));
+    let login = |token: &str| {
+        let ran = client.atodds(&["login", &server.url]).feed(token);
+        assert_eq!(ran.code, 0, "{}", ran.err);
+        ran.err
+    };
+    let live = |actor: &str| {
+        let page = server.get(&store.owner, "/v1/tokens");
+        let tokens = page["tokens"].as_array().unwrap();
+        tokens.iter().filter(|it| it["actor"] == actor && it["revoked"] == false).count()
+    };
+    login(&ben);
+    login(&ben);
+    assert_eq!(live("ben-agent"), 1);
+    login(&store.owner);
+    assert_eq!((live("ben-agent"), live("ada-agent")), (0, 1));
+    login(&ben);
+    assert_eq!((live("ben-agent"), live("ada-agent")), (1, 0));
+    assert!(login(&cy).contains("atodds token revoke k-"));
+}
+
+#[test]
+fn login_and_logout_say_what_is_wrong() {
+    let (store, client) = (Store::sqlite(), Sandbox::new());
+    let server = store.serve();
+    let with_version = format!("{}/v1/", server.url);
+    client.atodds(&["logout"]).run().fails_with("not logged in to any server");
+    client
+        .atodds(&["login", &with_version])
+        .feed(&store.owner)
+        .fails_with(&format!("`atodds login {}`", server.url));
+    client.atodds(&["login", &server.url]).feed(&store.owner).ok();
+    client.atodds(&["logout", &with_version]).run().fails_with(&format!("one of: {}", server.url));
+}

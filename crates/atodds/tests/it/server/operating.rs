@@ -1,4 +1,4 @@
-//! Limits, logs, metrics and shutdown.
+//! Limits, scheduled audits, logs, metrics and shutdown.
 
 use std::thread;
 
@@ -53,6 +53,36 @@ fn one_tokens_rate_does_not_limit_another() {
         .unwrap();
     assert!(limited.status == 429 && limited.headers.contains_key("retry-after"));
     assert_eq!(server.get(&other, "/v1/me")["actor"]["name"], "bot");
+}
+
+#[test]
+fn scheduled_audits_go_on_past_a_project_that_fails() {
+    let store = Store::sqlite();
+    // Projects are audited in the order of their keys.
+    for project in ["broken", "default"] {
+        store.atodds(&["remember", FRIDAYS, "--project", project]).token(&store.owner).text();
+    }
+    let damage = r#"UPDATE projects SET settings = '{"auditDays": 0}';
+                    INSERT OR REPLACE INTO bookmarks VALUES ('broken', 'audit', 'not JSON')"#;
+    rusqlite::Connection::open(store.sandbox.path("store.db"))
+        .unwrap()
+        .execute_batch(damage)
+        .unwrap();
+    let server = store.serve();
+    eventually(|| std::fs::read_to_string(&server.log).unwrap().contains(r#""chore":"audits""#));
+    assert_eq!(server.get(&store.owner, "/v1/audit")["last"]["checked"], 1);
+}
+
+#[test]
+fn an_audit_of_a_deleted_project_ends_and_does_not_bring_it_back() {
+    let store = Store::sqlite();
+    let (server, bearer) = (store.serve(), format!("Bearer {}", store.owner));
+    let headers = [("Authorization", bearer.as_str()), ("Atodds-Project", "gone")];
+    assert_eq!(server.send("POST /v1/claims", &headers, r#"{"text": "Tea is free"}"#).status, 200);
+    server.ok(&store.owner, "DELETE /v1/projects/gone", Value::Null);
+    let step = server.send("POST /v1/audit", &headers, "{}");
+    assert!(step.json["done"] == true && step.json["last"].is_null(), "{}", step.text);
+    assert!(!server.get(&store.owner, "/v1/projects").to_string().contains("gone"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     io::{BufRead, BufReader, Read, Write},
-    net::TcpListener,
+    net::{TcpListener, TcpStream},
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -24,12 +24,16 @@ impl Receiver {
         format!("http://{}/hook", self.0.local_addr().unwrap())
     }
 
-    /// The headers and body of the next request.
-    fn answer(&self, status: u16) -> (HashMap<String, String>, String) {
+    fn accept(&self) -> TcpStream {
         self.0.set_nonblocking(true).unwrap();
         let mut accepted = None;
         eventually(|| self.0.accept().map(|it| accepted = Some(it.0)).is_ok());
-        let stream = accepted.unwrap();
+        accepted.unwrap()
+    }
+
+    /// The headers and body of the next request.
+    fn answer(&self, status: u16) -> (HashMap<String, String>, String) {
+        let stream = self.accept();
         stream.set_nonblocking(false).unwrap();
         let mut reader = BufReader::new(&stream);
         let lines = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
@@ -90,6 +94,30 @@ fn an_event_is_signed_kept_while_no_server_runs_and_tried_again() {
         assert!(receiver.answer(200).1.contains("tension_resolved"));
         eventually(|| server.get(owner, "/v1/webhooks")["webhooks"][0]["waiting"] == 0);
     }
+}
+
+#[test]
+fn a_receiver_that_hangs_gets_one_send_at_a_time_and_holds_up_no_other() {
+    let (store, hung, sound) = (Store::sqlite(), Receiver::new(), Receiver::new());
+    let (server, owner) = (store.serve(), store.owner.as_str());
+    for receiver in [&hung, &sound] {
+        server.ok(owner, "POST /v1/webhooks", json!({ "url": receiver.url() }));
+    }
+    for (route, body) in [
+        ("POST /v1/tensions", json!({ "claimA": FRIDAYS, "claimB": NEVER_FRIDAYS })),
+        ("POST /v1/tensions/t-1/resolve", json!({ "outcome": "a_wins", "reason": "We can" })),
+        ("POST /v1/tensions/t-1/reopen", json!({})),
+    ] {
+        server.ok(owner, route, body);
+        sound.answer(200);
+    }
+    let _unanswered = hung.accept();
+    // On a machine that stalls, the first send may time out, and a second is then in order.
+    let has_timed_out = || {
+        let listed = server.get(owner, "/v1/webhooks");
+        listed["webhooks"].as_array().unwrap().iter().any(|it| it["lastError"].is_string())
+    };
+    assert!(hung.0.accept().is_err() || has_timed_out());
 }
 
 #[test]

@@ -122,7 +122,9 @@ impl Viewer<'_> {
             ledger.last.as_ref().map(|it| it.finished_at).or(self.tx.event(1)?.map(|it| it.at));
         let is_late =
             ledger.run.is_some() || since.is_some_and(|since| since <= days_before(self.now, days));
-        Ok(is_late && ledger.leased_until.is_none_or(|until| until <= self.now))
+        // A longer lease is from before the clock went back.
+        let longest = after_seconds(self.now, 2 * LEASE_SECONDS);
+        Ok(is_late && ledger.leased_until.is_none_or(|until| until <= self.now || until > longest))
     }
 
     fn audit(&self, skipped_checks: Vec<SkippedCheck>) -> Result<Audit> {
@@ -290,7 +292,7 @@ impl Change<'_> {
         run.raised.extend(std::mem::take(&mut self.trail.tensions));
         run.suspects += self.tx.count_suspects()?.saturating_sub(suspects_before);
         let is_last = run.before <= run.lowest + 1;
-        let leased_until = Some(after_seconds(self.now, LEASE_SECONDS));
+        let leased_until = Some(after_seconds(self.session.engine.now(), LEASE_SECONDS));
         self.tx
             .save_bookmark(BOOKMARK, &Ledger { run: Some(run), leased_until, ..ledger })
             .map(|()| is_last)

@@ -90,7 +90,7 @@ impl Link for PostgresLink<'_> {
     }
 
     fn vector_column(&self) -> &'static str {
-        "vector::real[]"
+        "vector_send(vector)"
     }
 
     fn allow_erasure(&self) -> Result<()> {
@@ -133,7 +133,9 @@ impl Row for postgres::Row {
         self.try_get(column).map(|Raw(bytes)| bytes).map_err(Error::storage)
     }
 
+    /// pgvector's binary form: four bytes of header, then big-endian floats.
     fn vector(&self, column: usize) -> Result<Vec<f32>> {
-        self.try_get(column).map_err(Error::storage)
+        let words = self.bytes(column)?.as_chunks().0.iter().skip(1);
+        Ok(words.map(|&word| f32::from_be_bytes(word)).collect())
     }
 }

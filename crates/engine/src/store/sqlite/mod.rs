@@ -63,7 +63,7 @@ fn prepared(mut connection: Connection) -> Result<Connection> {
 }
 
 fn busy() -> Error {
-    Error::storage("another writer has kept the store locked")
+    Error::unavailable("another writer has kept the store locked")
         .hint("try again when it has finished")
 }
 

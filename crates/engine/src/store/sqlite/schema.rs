@@ -21,7 +21,7 @@ fn prepare_with(connection: &mut Connection, migrations: &[&str]) -> Result<()> 
     let is_current = version(connection, migrations.len())? == migrations.len();
     connection.execute_batch(
         "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
-         PRAGMA recursive_triggers = ON; PRAGMA temp_store = MEMORY;",
+         PRAGMA recursive_triggers = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8000;",
     )?;
     if is_current {
         return Ok(());

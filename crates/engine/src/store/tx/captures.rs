@@ -5,6 +5,9 @@ use atodds_core::records::Timestamp;
 use super::{Tx, from_json, to_json};
 use crate::{Result, change::Turn};
 
+/// Nothing is put off for an hour, so what seems to be was queued before the clock went back.
+const DUE: &str = "(due_at <= ?2 OR due_at > ?2 + 3600000)";
+
 impl Tx<'_> {
     /// Adds it, or puts it off.
     pub fn save_capture(&self, id: i64, turn: &Turn, due: Timestamp) -> Result<()> {
@@ -16,8 +19,10 @@ impl Tx<'_> {
 
     /// Oldest first.
     pub fn captures(&self, due_by: Timestamp, limit: usize) -> Result<Vec<(i64, Turn)>> {
-        let sql = "SELECT id, record FROM captures WHERE project = ?1 AND due_at <= ?2 ORDER BY id LIMIT ?3";
-        self.all(sql, params![due_by, limit], |row| Ok((row.int(0)?, from_json(row, 1)?)))
+        let sql = format!(
+            "SELECT id, record FROM captures WHERE project = ?1 AND {DUE} ORDER BY id LIMIT ?3"
+        );
+        self.all(&sql, params![due_by, limit], |row| Ok((row.int(0)?, from_json(row, 1)?)))
     }
 
     pub fn capture(&self, id: i64) -> Result<Option<Turn>> {
@@ -40,7 +45,9 @@ impl Tx<'_> {
 
     /// From the whole store, the longest overdue first.
     pub fn projects_with_due_captures(&self, now: Timestamp, limit: usize) -> Result<Vec<String>> {
-        let sql = "SELECT project FROM captures WHERE due_at <= ?2 GROUP BY project ORDER BY min(due_at) LIMIT ?3";
-        self.all(sql, params![now, limit], |row| row.text(0))
+        let sql = format!(
+            "SELECT project FROM captures WHERE {DUE} GROUP BY project ORDER BY min(due_at) LIMIT ?3"
+        );
+        self.all(&sql, params![now, limit], |row| row.text(0))
     }
 }

@@ -153,18 +153,25 @@ impl Tx<'_> {
     }
 
     pub fn count_claims(&self, status: ClaimStatus) -> Result<usize> {
+        self.save_tallies()?;
         self.count(
             "SELECT claims FROM tallies WHERE project = ?1 AND status = ?2",
             params![status.as_str()],
         )
     }
 
-    fn tally(&self, status: ClaimStatus, change: i64) -> Result<()> {
-        self.run(
-            "INSERT INTO tallies VALUES (?1, ?2, ?3)
-             ON CONFLICT (project, status) DO UPDATE SET claims = tallies.claims + ?3",
-            params![status.as_str(), change],
-        )
+    fn tally(&self, status: ClaimStatus, change: i64) {
+        *self.tallies.borrow_mut().entry(status).or_default() += change;
+    }
+
+    pub(super) fn save_tallies(&self) -> Result<()> {
+        self.tallies.take().into_iter().try_for_each(|(status, change)| {
+            self.run(
+                "INSERT INTO tallies VALUES (?1, ?2, ?3)
+                 ON CONFLICT (project, status) DO UPDATE SET claims = tallies.claims + ?3",
+                params![status.as_str(), change],
+            )
+        })
     }
 
     fn write_claim(&self, sql: &str, claim: &Claim, more: &[Param]) -> Result<()> {
@@ -201,7 +208,7 @@ impl Tx<'_> {
             claim,
             params![claim.usage.count, claim.usage.last_at],
         )?;
-        self.tally(claim.status, 1)?;
+        self.tally(claim.status, 1);
         self.index_words(claim)
     }
 
@@ -217,12 +224,13 @@ impl Tx<'_> {
             &[],
         )?;
         if old.status != claim.status {
-            self.tally(old.status, -1).and_then(|()| self.tally(claim.status, 1))?;
+            self.tally(old.status, -1);
+            self.tally(claim.status, 1);
         }
         let newly_confirmed = claim.is_confirmed() && !old.is_confirmed();
         if claim.purged {
-            self.run("DELETE FROM terms WHERE project = ?1 AND claim = ?2", params![claim.id])?;
-            self.delete_vectors(claim.id)?;
+            self.purge_words(claim.id)?;
+            self.purge_vectors(claim.id)?;
         } else if newly_confirmed || old.tags != claim.tags {
             self.unindex_words(&old).and_then(|()| self.index_words(claim))?;
         }

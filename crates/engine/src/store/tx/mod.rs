@@ -16,8 +16,9 @@ mod tensions;
 mod vectors;
 mod words;
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::BTreeMap};
 
+use atodds_core::records::ClaimStatus;
 pub use claims::ClaimFilter;
 pub use events::EventFilter;
 pub use outbox::Parcel;
@@ -26,27 +27,38 @@ pub use requests::Earlier;
 use serde::{Serialize, de::DeserializeOwned};
 pub use tensions::{TensionFilter, urgency};
 pub use vectors::Among;
-pub use words::Posting;
+pub use words::{POSTINGS_PER_TERM, Posting};
 
 use super::{
+    kept::Kept,
     link::{Link, Param, Row},
-    sketches::Sketches,
 };
 use crate::{Error, Result};
 
 pub struct Tx<'a> {
     link: Box<dyn Link + 'a>,
     project: String,
-    sketches: &'a Sketches,
+    kept: &'a Kept,
+    /// Only then is all that it sees committed, and fit to be kept.
+    only_reads: bool,
     uncommitted: RefCell<vectors::Uncommitted>,
+    /// Changes to the counts of claims. PostgreSQL slows with each update of one row in a transaction.
+    tallies: RefCell<BTreeMap<ClaimStatus, i64>>,
 }
 
 impl<'a> Tx<'a> {
-    pub(super) fn new(link: Box<dyn Link + 'a>, project: &str, sketches: &'a Sketches) -> Self {
-        Self { link, project: project.to_owned(), sketches, uncommitted: RefCell::default() }
+    pub(super) fn new(
+        link: Box<dyn Link + 'a>,
+        project: &str,
+        kept: &'a Kept,
+        only_reads: bool,
+    ) -> Self {
+        let (uncommitted, tallies) = Default::default();
+        Self { link, project: project.to_owned(), kept, only_reads, uncommitted, tallies }
     }
 
     pub fn commit(self) -> Result<()> {
+        self.save_tallies()?;
         self.link.commit()
     }
 
@@ -110,6 +122,10 @@ impl<'a> Conditions<'a> {
         self.sql += &format!(" ORDER BY {by} LIMIT ?{}", self.params.len() + 1);
         self
     }
+}
+
+fn random_version() -> Result<i64> {
+    Ok(getrandom::u64().map_err(Error::storage)?.cast_signed())
 }
 
 fn nul_refused() -> Error {

@@ -5,6 +5,9 @@ use atodds_core::records::Timestamp;
 use super::{Tx, from_json, to_json};
 use crate::{Result, Webhook};
 
+/// Nothing is put off for 25 hours, so what seems to be was queued before the clock went back.
+const DUE: &str = "(due_at <= ?2 OR due_at > ?2 + 90000000)";
+
 /// An event on its way to one webhook.
 #[derive(Debug, Clone)]
 pub struct Parcel {
@@ -46,15 +49,17 @@ impl Tx<'_> {
 
     /// From the whole store, the longest overdue first.
     pub fn projects_with_due_parcels(&self, now: Timestamp, limit: usize) -> Result<Vec<String>> {
-        let sql = "SELECT project FROM outbox WHERE due_at <= ?2 GROUP BY project ORDER BY min(due_at) LIMIT ?3";
-        self.all(sql, params![now, limit], |row| row.text(0))
+        let sql = format!(
+            "SELECT project FROM outbox WHERE {DUE} GROUP BY project ORDER BY min(due_at) LIMIT ?3"
+        );
+        self.all(&sql, params![now, limit], |row| row.text(0))
     }
 
     /// The oldest due one of each webhook.
     pub fn due_parcels(&self, now: Timestamp) -> Result<Vec<Parcel>> {
         self.all(
-            "SELECT webhook, event, attempts FROM outbox WHERE project = ?1 AND (webhook, event) IN (
-                 SELECT webhook, min(event) FROM outbox WHERE project = ?1 AND due_at <= ?2 GROUP BY webhook)",
+            &format!("SELECT webhook, event, attempts FROM outbox WHERE project = ?1 AND (webhook, event) IN (
+                 SELECT webhook, min(event) FROM outbox WHERE project = ?1 AND {DUE} GROUP BY webhook)"),
             params![now],
             |row| Ok(Parcel { webhook: row.text(0)?, event: row.id(1)?, attempts: row.id(2)? }),
         )

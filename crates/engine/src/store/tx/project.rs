@@ -109,6 +109,7 @@ impl Tx<'_> {
 
     pub fn erase_project(&self) -> Result<()> {
         self.link.allow_erasure()?;
+        self.tallies.take();
         TABLES
             .iter()
             .try_for_each(|table| self.run(&format!("DELETE FROM {table} WHERE project = ?1"), &[]))

@@ -7,10 +7,14 @@ use std::{
 
 use atodds_core::records::ClaimId;
 
-use super::{Param, Tx};
+use super::{Param, Tx, random_version};
 use crate::{
-    Error, Result,
-    store::sketches::{self, Sheet, Sketch},
+    Result,
+    detect::cosine,
+    store::{
+        Vectors,
+        sketches::{self, Sheet, Sketch},
+    },
 };
 
 /// The fewest sketches whose exact cosines are worked out.
@@ -49,10 +53,7 @@ impl Tx<'_> {
     }
 
     fn index_or_new(&self, model: &str) -> Result<Index> {
-        let new = || {
-            let id = getrandom::u64().map_err(Error::storage)? as i64;
-            Ok(Index { id, last_vector: 0, complete_through: 0 })
-        };
+        let new = || Ok(Index { id: random_version()?, last_vector: 0, complete_through: 0 });
         self.index(model)?.map_or_else(new, Ok)
     }
 
@@ -66,10 +67,10 @@ impl Tx<'_> {
 
     /// One vector for each passage.
     pub fn vectors(&self, model: &str, claim: ClaimId) -> Result<Vec<Vec<f32>>> {
-        Ok(self.vectors_of(model, &[claim])?.remove(&claim).unwrap_or_default())
+        Ok(self.read_vectors(model, &[claim])?.remove(&claim).unwrap_or_default())
     }
 
-    pub fn vectors_of(
+    fn read_vectors(
         &self,
         model: &str,
         claims: &[ClaimId],
@@ -79,12 +80,49 @@ impl Tx<'_> {
             self.link.vector_column()
         );
         let mut found: HashMap<ClaimId, Vec<Vec<f32>>> = HashMap::new();
-        for (claim, vector) in
-            self.all(&sql, params![model, claims], |row| Ok((ClaimId(row.id(0)?), row.vector(1)?)))?
-        {
-            found.entry(claim).or_default().push(vector);
+        if !claims.is_empty() {
+            self.all(&sql, params![model, claims], |row| {
+                found.entry(ClaimId(row.id(0)?)).or_default().push(row.vector(1)?);
+                Ok(())
+            })?;
         }
         Ok(found)
+    }
+
+    /// Those that are in memory, and the claims whose vectors are not.
+    fn kept_vectors(
+        &self,
+        index: &Index,
+        claims: &[ClaimId],
+    ) -> (Vec<(ClaimId, Vectors)>, Vec<ClaimId>) {
+        let (mut kept, mut missing) = (Vec::with_capacity(claims.len()), Vec::new());
+        for &claim in claims {
+            match self.kept.vectors.get(&(index.id, claim)) {
+                Some(vectors) => kept.push((claim, vectors)),
+                None => missing.push(claim),
+            }
+        }
+        (kept, missing)
+    }
+
+    fn read_and_keep(
+        &self,
+        model: &str,
+        index: &Index,
+        claims: &[ClaimId],
+    ) -> Result<Vec<(ClaimId, Vectors)>> {
+        let read = self.read_vectors(model, claims)?.into_iter();
+        let read: Vec<(ClaimId, Vectors)> = read.map(|(claim, it)| (claim, it.into())).collect();
+        for (claim, vectors) in read.iter().filter(|_| self.only_reads) {
+            self.kept.vectors.insert((index.id, *claim), vectors.clone());
+        }
+        Ok(read)
+    }
+
+    pub fn vectors_of(&self, model: &str, claims: &[ClaimId]) -> Result<HashMap<ClaimId, Vectors>> {
+        let Some(index) = self.index(model)? else { return Ok(HashMap::new()) };
+        let (kept, missing) = self.kept_vectors(&index, claims);
+        Ok(kept.into_iter().chain(self.read_and_keep(model, &index, &missing)?).collect())
     }
 
     /// The model that the most claims have vectors from.
@@ -114,11 +152,9 @@ impl Tx<'_> {
                 Param::Bytes(Some(&bytes)),
                 Param::Vector(vector)
             ];
-            added.extend(
-                self.all(sql, values, |row| {
-                    Ok(Sketch { bits, claim, confirmed: row.int(0)? == 1 })
-                })?,
-            );
+            added.extend(self.all(sql, values, |row| {
+                Ok(Sketch { bits, seq: index.last_vector, claim, confirmed: row.int(0)? == 1 })
+            })?);
         }
         if !passages.is_empty() && index.complete_through.checked_add(1) == Some(claim.0) {
             index.complete_through = claim.0;
@@ -140,7 +176,18 @@ impl Tx<'_> {
         kept.iter().try_for_each(|(vectors, model)| self.add_vectors(model, claim, vectors))
     }
 
-    pub(super) fn delete_vectors(&self, claim: ClaimId) -> Result<()> {
+    /// Each index gets a new id, so that no process goes on using what it has kept.
+    pub(super) fn purge_vectors(&self, claim: ClaimId) -> Result<()> {
+        self.delete_vectors(claim)?;
+        let models =
+            self.all("SELECT model FROM vector_indexes WHERE project = ?1", &[], |row| {
+                row.text(0)
+            })?;
+        let sql = "UPDATE vector_indexes SET id = ?3 WHERE project = ?1 AND model = ?2";
+        models.iter().try_for_each(|model| self.run(sql, params![model, random_version()?]))
+    }
+
+    fn delete_vectors(&self, claim: ClaimId) -> Result<()> {
         self.uncommitted.borrow_mut().has_deleted = true;
         self.run("DELETE FROM vectors WHERE project = ?1 AND claim = ?2", params![claim])
     }
@@ -172,15 +219,33 @@ impl Tx<'_> {
         vector: &[f32],
         claims: &[ClaimId],
     ) -> Result<Vec<(ClaimId, f32)>> {
-        if claims.is_empty() {
-            return Ok(Vec::new());
+        let index = self.index(model)?;
+        index.map_or(Ok(Vec::new()), |index| self.cosines_in(model, &index, vector, claims))
+    }
+
+    fn cosines_in(
+        &self,
+        model: &str,
+        index: &Index,
+        vector: &[f32],
+        claims: &[ClaimId],
+    ) -> Result<Vec<(ClaimId, f32)>> {
+        let (mut at_hand, missing) = self.kept_vectors(index, claims);
+        let mut scored = Vec::new();
+        if self.only_reads {
+            at_hand.extend(self.read_and_keep(model, index, &missing)?);
+        } else if !missing.is_empty() {
+            // What cannot be kept is not worth sending.
+            scored = self.all(
+                "SELECT claim, max(inner_product(vector, ?3)) FROM vectors
+                 WHERE project = ?1 AND claim = ANY(?4) AND model = ?2 GROUP BY claim",
+                params![model, Param::Vector(vector), &missing[..]],
+                |row| Ok((ClaimId(row.id(0)?), row.real(1)? as f32)),
+            )?;
         }
-        self.all(
-            "SELECT claim, max(inner_product(vector, ?3)) FROM vectors
-             WHERE project = ?1 AND claim = ANY(?4) AND model = ?2 GROUP BY claim",
-            params![model, Param::Vector(vector), claims],
-            |row| Ok((ClaimId(row.id(0)?), row.real(1)? as f32)),
-        )
+        let closest = |all: &Vectors| all.iter().map(|it| cosine(it, vector)).fold(-1.0, f32::max);
+        scored.extend(at_hand.iter().map(|(claim, all)| (*claim, closest(all))));
+        Ok(scored)
     }
 
     /// Claims by their closest passage's cosine, best first.
@@ -193,17 +258,23 @@ impl Tx<'_> {
     ) -> Result<Vec<(ClaimId, f32)>> {
         let Some(index) = self.index(model)? else { return Ok(Vec::new()) };
         let (sheet, unshared) = self.sheet(model, &index)?;
-        let short_list = {
+        let mut short_list = {
             let sheet = sheet.read().unwrap_or_else(PoisonError::into_inner);
             let uncommitted = self.uncommitted.borrow();
             let own = uncommitted.added.get(&index.id).into_iter().flat_map(|(_, own)| own);
-            let all = sheet.sketches.iter().chain(&unshared).chain(own);
+            // Another transaction may have brought the sheet past what this one can see.
+            let shared =
+                &sheet.sketches[..sheet.sketches.partition_point(|it| it.seq <= index.last_vector)];
+            let all = shared.iter().chain(&unshared).chain(own);
             let count =
                 SHORT_LIST.max(limit.saturating_mul(2)).max(2 * sheet.sketches.len().isqrt());
             let wanted = all.filter(|it| it.confirmed || among == Among::All);
             sketches::closest(wanted, sketches::bits_of(vector), count)
         };
-        let mut scored = self.cosines(model, vector, &short_list)?;
+        // A long claim is there once for each passage, and a confirmed one from before and after.
+        short_list.sort_unstable();
+        short_list.dedup();
+        let mut scored = self.cosines_in(model, &index, vector, &short_list)?;
         scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
         scored.truncate(limit);
         Ok(scored)
@@ -215,7 +286,7 @@ impl Tx<'_> {
         let uncommitted = self.uncommitted.borrow();
         let committed =
             uncommitted.added.get(&index.id).map_or(index.last_vector, |(last, _)| *last);
-        let shared = self.sketches.sheet(index.id);
+        let shared = self.kept.sheet(index.id, committed as usize);
         let mut newer = Vec::new();
         if shared.read().unwrap_or_else(PoisonError::into_inner).through < committed {
             let mut sheet = shared.write().unwrap_or_else(PoisonError::into_inner);
@@ -230,11 +301,17 @@ impl Tx<'_> {
 
     fn sketches_between(&self, model: &str, after: i64, through: i64) -> Result<Vec<Sketch>> {
         self.all(
-            "SELECT sketch, claim, confirmed FROM vectors WHERE project = ?1 AND model = ?2 AND seq > ?3 AND seq <= ?4",
+            "SELECT sketch, claim, confirmed, seq FROM vectors
+             WHERE project = ?1 AND model = ?2 AND seq > ?3 AND seq <= ?4 ORDER BY seq",
             params![model, after, through],
             |row| {
                 let bits = sketches::bits_from(row.bytes(0)?);
-                Ok(Sketch { bits, claim: ClaimId(row.id(1)?), confirmed: row.int(2)? == 1 })
+                Ok(Sketch {
+                    bits,
+                    seq: row.int(3)?,
+                    claim: ClaimId(row.id(1)?),
+                    confirmed: row.int(2)? == 1,
+                })
             },
         )
     }

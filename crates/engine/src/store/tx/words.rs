@@ -1,17 +1,20 @@
 //! The index of words.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use atodds_core::{
     records::{Claim, ClaimId},
     text::terms,
 };
 
-use super::{Param, Tx};
-use crate::Result;
+use super::{Param, Tx, random_version};
+use crate::{Result, store::kept::Postings};
 
+/// A term in more claims than this says little, and only its newest claims are read.
+pub const POSTINGS_PER_TERM: usize = 500;
 const TERMS_PER_STATEMENT: usize = 16;
 
+#[derive(Clone, Copy)]
 pub struct Posting {
     pub claim: ClaimId,
     pub confirmed: bool,
@@ -52,24 +55,67 @@ impl Tx<'_> {
         let unindex = |(term, _): &(String, u32)| {
             self.run(sql, params![term, claim.is_confirmed(), claim.id])
         };
-        counted_terms(claim).iter().try_for_each(unindex)
+        counted_terms(claim).iter().try_for_each(unindex)?;
+        self.renew_words_version()
     }
 
-    /// The newest confirmed claims with the term and, apart from them, the newest others.
-    pub fn postings(&self, term: &str, limit: usize) -> Result<Vec<Posting>> {
+    pub(super) fn purge_words(&self, claim: ClaimId) -> Result<()> {
+        self.run("DELETE FROM terms WHERE project = ?1 AND claim = ?2", params![claim])?;
+        self.renew_words_version()
+    }
+
+    fn renew_words_version(&self) -> Result<()> {
+        let sql = "UPDATE projects SET words_version = ?2 WHERE project = ?1";
+        self.run(sql, params![random_version()?])
+    }
+
+    /// For each term, the newest confirmed claims that have it and, apart from them, the newest others.
+    pub fn postings(&self, terms: &[String]) -> Result<Vec<Arc<Postings>>> {
+        let sql = "SELECT words_version, last_claim FROM projects WHERE project = ?1";
+        let found = self.all(sql, &[], |row| Ok((row.int(0)?, row.id(1)?)))?.pop();
+        let (version, through) = found.unwrap_or_default();
+        let of_term = |term: &String| {
+            let key = (version, term.clone());
+            let known = self.kept.postings.get(&key).filter(|it| it.through <= through);
+            if let Some(current) = known.as_ref().filter(|it| it.through == through) {
+                return Ok(current.clone());
+            }
+            let mut list = self.postings_after(term, known.as_ref().map_or(0, |it| it.through))?;
+            for confirmed in [true, false] {
+                let room =
+                    POSTINGS_PER_TERM - list.iter().filter(|it| it.confirmed == confirmed).count();
+                let older =
+                    known.iter().flat_map(|it| &it.list).filter(|it| it.confirmed == confirmed);
+                list.extend(older.take(room));
+            }
+            let postings = Arc::new(Postings { through, list });
+            if self.only_reads {
+                self.kept.postings.insert(key, postings.clone());
+            }
+            Ok(postings)
+        };
+        terms.iter().map(of_term).collect()
+    }
+
+    /// Newest first.
+    fn postings_after(&self, term: &str, after: u32) -> Result<Vec<Posting>> {
         let of = |confirmed: u8| {
             format!(
                 "SELECT * FROM (SELECT claim, confirmed, occurrences, length FROM terms
-                 WHERE project = ?1 AND term = ?2 AND confirmed = {confirmed} ORDER BY claim DESC LIMIT ?3) AS newest"
+                 WHERE project = ?1 AND term = ?2 AND confirmed = {confirmed} AND claim > ?4
+                 ORDER BY claim DESC LIMIT ?3) AS newest"
             )
         };
-        self.all(&format!("{} UNION ALL {}", of(1), of(0)), params![term, limit], |row| {
+        let sql = format!("{} UNION ALL {}", of(1), of(0));
+        let mut list = self.all(&sql, params![term, POSTINGS_PER_TERM, after], |row| {
             Ok(Posting {
                 claim: ClaimId(row.id(0)?),
                 confirmed: row.int(1)? == 1,
                 occurrences: row.id(2)?,
                 length: row.id(3)?,
             })
-        })
+        })?;
+        list.sort_by_key(|it| Reverse(it.claim));
+        Ok(list)
     }
 }

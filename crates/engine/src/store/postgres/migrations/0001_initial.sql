@@ -27,7 +27,9 @@ CREATE TABLE projects (
     settings TEXT NOT NULL DEFAULT '{}',
     last_claim BIGINT NOT NULL DEFAULT 0,
     last_tension BIGINT NOT NULL DEFAULT 0,
-    last_event BIGINT NOT NULL DEFAULT 0
+    last_event BIGINT NOT NULL DEFAULT 0,
+    -- New whenever the terms of a stored claim change.
+    words_version BIGINT NOT NULL DEFAULT (random() * 9e18)::bigint
 );
 
 CREATE TABLE bookmarks (

@@ -27,7 +27,9 @@ CREATE TABLE projects (
     settings TEXT NOT NULL DEFAULT '{}',
     last_claim INTEGER NOT NULL DEFAULT 0,
     last_tension INTEGER NOT NULL DEFAULT 0,
-    last_event INTEGER NOT NULL DEFAULT 0
+    last_event INTEGER NOT NULL DEFAULT 0,
+    -- New whenever the terms of a stored claim change.
+    words_version INTEGER NOT NULL DEFAULT (random())
 ) STRICT;
 
 CREATE TABLE bookmarks (

@@ -1,12 +1,13 @@
-//! The commands that a code block tells an agent to run.
+//! What a code block tells an agent to run or to do.
 
 use std::ops::Range;
 
-use atodds_core::rules::forbids;
+use atodds_core::{impact::binds, rules::forbids};
 
 use super::wording::{self, Mark};
 
 const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "shell", "console", "powershell", "fish"];
+const PLAIN: [&str; 4] = ["", "text", "txt", "plaintext"];
 /// A longer block is a script, whose lines mean little alone.
 const MOST_LINES: usize = 40;
 const PLUMBING: [&str; 7] = ["if", "elif", "for", "while", "cd", "echo", "cat"];
@@ -42,6 +43,21 @@ pub fn commands(language: &str, code: &str) -> Vec<(String, Range<usize>)> {
             found.push((text, start..start + whole.trim_end().len()));
         }
         comment = "";
+    }
+    found
+}
+
+/// The binding items of a checklist that is fenced only to keep its layout.
+pub fn listed_orders<'a>(language: &str, code: &'a str) -> Vec<(&'a str, Range<usize>)> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    for line in code.split_inclusive('\n').filter(|_| PLAIN.contains(&language)) {
+        let unnumbered = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+        let item = [". ", ") ", "- ", "* "].iter().find_map(|mark| unnumbered.strip_prefix(mark));
+        if let Some(item) = item.filter(|item| binds(item)) {
+            let start = at + line.len() - item.len();
+            found.push((item.trim_end(), start..start + item.trim_end().len()));
+        }
+        at += line.len();
     }
     found
 }

@@ -1,0 +1,46 @@
+//! Looks for input on which a parser's time grows faster than its length.
+
+use std::time::Instant;
+
+use atodds_testing::Dice;
+
+use crate::{Result, parsers::PARSERS};
+
+const PATTERNS: usize = 300;
+/// Linear time grows by this, and quadratic time by its square.
+const GROWTH: usize = 8;
+
+pub fn run() -> Result<()> {
+    for parser in &PARSERS {
+        let (mut dice, mut worst) = (Dice(1), (0.0, 0.0, String::new()));
+        for _ in 0..PATTERNS {
+            let (start, unit) = (parser.input(&mut dice, 2), parser.input(&mut dice, 3));
+            let time = |bytes: usize, tries: usize| {
+                let input = start.clone() + &unit.repeat(bytes / unit.len());
+                let once = |_| {
+                    let started = Instant::now();
+                    (parser.run)(&input);
+                    started.elapsed().as_secs_f64() * 1e3
+                };
+                (0..tries).map(once).fold(f64::MAX, f64::min)
+            };
+            let growth = |tries| {
+                let long = time(parser.bytes, tries);
+                // Times of a few microseconds are mostly noise.
+                (long / time(parser.bytes / GROWTH, tries).max(0.05), long)
+            };
+            if growth(1).0 > worst.0
+                && let (growth, long) = growth(3)
+                && growth > worst.0
+            {
+                worst = (growth, long, format!("{start:?}, then {unit:?} repeated"));
+            }
+        }
+        let (growth, long, input) = worst;
+        println!(
+            "  {:<22} at worst {growth:.1} times as long for {GROWTH} times the input: {long:.1} ms on {input}",
+            parser.name
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! What a process keeps in memory of the indexes that it has read.
+//!
+//! Each key holds a random version, which the database replaces when an entry could change. So
+//! nothing is ever invalidated here: what is out of date is no longer asked for, and ages out.
+
+use std::sync::{Arc, RwLock};
+
+use atodds_core::records::ClaimId;
+use quick_cache::{Weighter, sync::Cache};
+
+use super::{Posting, sketches::Sheet};
+
+const SKETCH_BYTES: u64 = 192 << 20;
+const VECTOR_BYTES: u64 = 96 << 20;
+const POSTING_BYTES: u64 = 32 << 20;
+const ENTRY_BYTES: usize = 128;
+
+/// One vector for each passage of a claim.
+pub type Vectors = Arc<[Vec<f32>]>;
+
+/// The newest claims with a term, among those up to `through`.
+pub struct Postings {
+    pub through: u32,
+    pub list: Vec<Posting>,
+}
+
+pub struct Kept {
+    /// By the version of a project's vector index, with the number of sketches that each is to hold.
+    pub sheets: Cache<i64, (Arc<RwLock<Sheet>>, usize), Bytes>,
+    pub vectors: Cache<(i64, ClaimId), Vectors, Bytes>,
+    /// By the version of a project's word index.
+    pub postings: Cache<(i64, String), Arc<Postings>, Bytes>,
+}
+
+impl Default for Kept {
+    fn default() -> Self {
+        Self {
+            // Few items, so that it is not split into shards too small for a large project.
+            sheets: Cache::with_weighter(32, SKETCH_BYTES, Bytes),
+            vectors: Cache::with_weighter(50_000, VECTOR_BYTES, Bytes),
+            postings: Cache::with_weighter(10_000, POSTING_BYTES, Bytes),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Bytes;
+
+impl<K> Weighter<K, (Arc<RwLock<Sheet>>, usize)> for Bytes {
+    fn weight(&self, _: &K, (_, sketches): &(Arc<RwLock<Sheet>>, usize)) -> u64 {
+        (ENTRY_BYTES + sketches * size_of::<super::sketches::Sketch>()) as u64
+    }
+}
+
+impl<K> Weighter<K, Vectors> for Bytes {
+    fn weight(&self, _: &K, vectors: &Vectors) -> u64 {
+        (ENTRY_BYTES + vectors.iter().map(|it| size_of_val(&it[..])).sum::<usize>()) as u64
+    }
+}
+
+impl<K> Weighter<K, Arc<Postings>> for Bytes {
+    fn weight(&self, _: &K, postings: &Arc<Postings>) -> u64 {
+        (ENTRY_BYTES + size_of_val(&postings.list[..])) as u64
+    }
+}
+
+impl Kept {
+    /// Empty if it is new. It is weighed again whenever its project has doubled.
+    pub fn sheet(&self, index: i64, sketches: usize) -> Arc<RwLock<Sheet>> {
+        match self.sheets.get(&index) {
+            Some((sheet, weighed)) if sketches <= 2 * weighed => sheet,
+            known => {
+                let sheet = known.map(|(sheet, _)| sheet).unwrap_or_default();
+                self.sheets.insert(index, (sheet.clone(), sketches));
+                sheet
+            }
+        }
+    }
+}
