@@ -111,7 +111,7 @@ fn read_layer(tensors: &Tensors, index: usize) -> Result<Layer> {
             let pieces = names.iter().map(|name| tensors.floats(&format!("{layer}.{name}.{part}")));
             Ok(pieces.collect::<Result<Vec<_>>>()?.concat())
         };
-        Linear::float(&joined("weight")?, joined("bias")?)
+        Ok::<_, Error>(Linear::half(&joined("weight")?, joined("bias")?))
     };
     Ok(Layer {
         query_key_value: linear(&[

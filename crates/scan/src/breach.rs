@@ -15,6 +15,8 @@ const ENDS_OBJECT: [&str; 12] = [
 ];
 /// What follows these is a place or a purpose, and is not itself banned.
 const OPENS_CIRCUMSTANCE: [&str; 8] = ["in", "for", "on", "to", "from", "when", "if", "without"];
+/// A ban with one of these leaves room for an order.
+const OPENS_EXCEPTION: [&str; 5] = ["unless", "except", "when", "if", "until"];
 const STARTS_COMMAND: [&str; 5] = ["&&", "||", "|", ";", "sudo"];
 
 /// A verb, and the words of what it is done to.
@@ -40,6 +42,8 @@ pub struct Stance {
 impl Stance {
     pub fn of(clauses: &[Clause], mood: Mood) -> Self {
         let mut stance = Self::default();
+        let mut all_words = clauses.iter().flat_map(|clause| &clause.words);
+        let is_outright = !all_words.any(|word| OPENS_EXCEPTION.contains(&&*word.text));
         for clause in clauses {
             let words = &clause.words;
             let before = |at: usize| at.checked_sub(1).map_or("", |at| &*words[at].text);
@@ -50,7 +54,8 @@ impl Stance {
                 "not" => at == 1 && mood == Mood::Rule,
                 other => ["of", "than"].contains(&other) && mood == Mood::Rule,
             };
-            let banned_from = clause.denied_from.filter(is_ban).filter(|_| mood != Mood::Command);
+            let banned_from =
+                clause.denied_from.filter(is_ban).filter(|_| is_outright && mood != Mood::Command);
             for (at, word) in words.iter().enumerate() {
                 let is_verb = !word.code && wording::is_verb(&word.text);
                 let is_banned = |from: usize| from == at || (from < at && before(at) == "or");

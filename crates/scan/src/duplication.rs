@@ -7,6 +7,7 @@ use atodds_core::{impact, records::Layer, text::terms};
 use crate::{
     Finding, Mood, Side,
     clauses::Clause,
+    markdown::wording,
     rulebook::{Place, Rulebook},
     store,
 };
@@ -40,18 +41,20 @@ pub fn counts(place: &Place) -> bool {
         && terms(&place.directive.text).len() >= LEAST_TERMS
 }
 
-/// Rules that share a binding clause, and differ in the label before it or the reason after it.
+/// Rules that share their one order, and differ in the label before it or the reason after it.
 pub fn restatements(book: &Rulebook) -> Vec<[usize; 2]> {
     let (mut firsts, mut pairs) = (HashMap::new(), Vec::new());
     for (at, rule) in book.rules.iter().enumerate() {
         let is_qualified = |clause: &Clause| {
             clause.words.iter().any(|word| QUALIFIERS.contains(&word.text.as_str()))
         };
-        let mut binding =
-            rule.clauses.iter().filter(|it| !it.text.ends_with(':') && impact::binds(&it.text));
-        let (Some(main), None) = (binding.next(), binding.next()) else { continue };
+        let stated = || rule.clauses.iter().filter(|it| !it.text.ends_with(':'));
+        let binding: Vec<&Clause> = stated().filter(|it| impact::binds(&it.text)).collect();
+        let orders: Vec<&Clause> =
+            stated().filter(|it| wording::opens_with_order(&it.text)).collect();
+        let (([main], _) | ([], [main])) = (&binding[..], &orders[..]) else { continue };
         let stands_alone =
-            rule.clauses.iter().all(|it| std::ptr::eq(it, main) || !is_qualified(it));
+            rule.clauses.iter().all(|it| std::ptr::eq(it, *main) || !is_qualified(it));
         if stands_alone && main.terms.len() > LEAST_TERMS {
             let first = *firsts.entry((&main.terms, main.denied_from.is_some())).or_insert(at);
             pairs.extend(Some([first, at]).filter(|_| first != at));

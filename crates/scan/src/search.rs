@@ -7,7 +7,7 @@ use std::{
 
 use atodds_core::{
     records::{Check, Evidence},
-    verdict::{Comparison, Verdict},
+    verdict::{Comparison, Crowd, Verdict},
 };
 use atodds_engine::detect::{Detector, SkippedCheck, add_skipped};
 
@@ -63,15 +63,18 @@ pub fn scan(documents: &[Document], detector: &Detector, effort: usize) -> Scann
             }
         }
     }
-    let is_suspect =
-        |score| detector.directive_judge().is_ok_and(|it| score >= it.thresholds().suspect);
-    for (places, score) in doubts.into_iter().filter(|it| is_suspect(it.1)) {
-        let score = (score * 1e4).round() / 1e4;
-        add(
-            &mut scanned.suspects,
-            places,
-            Some(Evidence { score, ..Evidence::certain(Check::Judge) }),
-        );
+    for (places, doubt) in doubts {
+        let thresholds = detector.directive_judge().map(|judge| judge.thresholds()).ok();
+        // It is one of many, and is discounted as a full reading would be.
+        let crowd = Crowd { size: usize::MAX, ..Crowd::default() };
+        let score = thresholds
+            .filter(|at| doubt >= at.suspect)
+            .map(|at| at.discount.apply(doubt, 1.0, crowd));
+        let evidence = |score: f64| Evidence {
+            score: (score * 1e4).round() / 1e4,
+            ..Evidence::certain(Check::Judge)
+        };
+        add(&mut scanned.suspects, places, score.map(evidence));
     }
     scanned.findings.extend(mirrors::drift(&book, &scanned.findings));
     scanned.findings.extend(duplication::findings(&book, &paraphrases));

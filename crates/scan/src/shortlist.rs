@@ -1,24 +1,28 @@
 //! Spends the judge's time: a glance at many pairs, cut to what they share, and then a full reading
 //! of those that looked like something.
 
+use std::cmp::Reverse;
+
 use atodds_core::verdict::Opinion;
 use atodds_engine::detect::{Detector, Plan};
 
 use crate::{
     candidates::{self, Candidate},
     clauses::excerpt,
+    duplication,
     rulebook::Rulebook,
 };
 
 /// The judge takes nearly all the time, so what it reads grows only with the directives.
-const GLANCED_BYTES_PER_DIRECTIVE: usize = 240;
-/// Most of this is read twice, the second time with the texts swapped.
-const READ_BYTES_PER_DIRECTIVE: usize = 35;
+const BYTES_PER_DIRECTIVE: usize = 285;
 /// A smaller set gets the time of this many.
 const DIRECTIVES_AT_LEAST: usize = 300;
+/// The share of that which goes on glances. A small set has few likely pairs, and reads more in full.
+const GLANCED_BYTES_PER_DIRECTIVE: usize = 215;
+const GLANCED_DIRECTIVES_AT_LEAST: usize = 150;
 const GLANCES_PER_STEP: usize = 48;
-/// A pair that looks less like a conflict or a repeat is not read in full, even if there is time.
-const LEAST_PROMISE: f64 = 0.03;
+/// From here on, a pair is likely to be read a second time, with its texts swapped.
+const READ_TWICE_FROM: f64 = 0.1;
 
 pub struct Listed<'a> {
     pub candidate: Candidate<'a>,
@@ -30,7 +34,7 @@ pub struct Listed<'a> {
 impl<'a> Rulebook<'a> {
     /// All the pairs that the rules can decide, and the likeliest for the judge, best first.
     pub fn comparisons(&self, effort: usize) -> Vec<Listed<'a>> {
-        let mut room = self.room(GLANCED_BYTES_PER_DIRECTIVE, effort);
+        let mut room = self.room_for_glances() * effort;
         let mut chosen = Vec::new();
         for candidate in candidates::rank(self) {
             let plan = self.plan(candidate.rules, candidate.places);
@@ -47,13 +51,14 @@ impl<'a> Rulebook<'a> {
         let (mut chosen, mut open): (Vec<_>, Vec<_>) =
             self.comparisons(effort).into_iter().partition(|it| it.plan.is_decided_by_rules());
         self.glance(&mut open, detector);
-        open.sort_by(|a, b| self.promise(b).total_cmp(&self.promise(a)));
-        let mut room = self.room(READ_BYTES_PER_DIRECTIVE, effort);
-        let mut rest = Vec::new();
+        open.sort_by_cached_key(|listed| Reverse((promise(listed) * 1e6) as i64));
+        let all = self.rules.len().max(DIRECTIVES_AT_LEAST) * BYTES_PER_DIRECTIVE;
+        let (mut room, mut rest) = ((all - self.room_for_glances()) * effort, Vec::new());
         for listed in open {
-            let is_read = room > 0 && self.promise(&listed) >= LEAST_PROMISE;
-            let bytes = listed.plan.judged_texts().flatten().map(|text| text.len()).sum();
-            room = room.saturating_sub(bytes);
+            let is_read = room > 0;
+            let bytes: usize = listed.plan.judged_texts().flatten().map(|text| text.len()).sum();
+            let is_twice = listed.glance.is_some_and(|it| it.contradiction >= READ_TWICE_FROM);
+            room = room.saturating_sub(if is_twice { 2 * bytes } else { bytes });
             if is_read { &mut chosen } else { &mut rest }.push(listed);
         }
         [chosen, rest]
@@ -64,8 +69,8 @@ impl<'a> Rulebook<'a> {
         [excerpt(a, b), excerpt(b, a)]
     }
 
-    fn room(&self, bytes_per_directive: usize, effort: usize) -> usize {
-        self.rules.len().max(DIRECTIVES_AT_LEAST) * bytes_per_directive * effort
+    fn room_for_glances(&self) -> usize {
+        self.rules.len().max(GLANCED_DIRECTIVES_AT_LEAST) * GLANCED_BYTES_PER_DIRECTIVE
     }
 
     /// A judge that fails here fails in the full reading too, which reports it.
@@ -81,12 +86,12 @@ impl<'a> Rulebook<'a> {
             detector.progress.working("Looking for conflicts", done, total);
         }
     }
+}
 
-    fn promise(&self, listed: &Listed) -> f64 {
-        let Some(glance) = listed.glance else { return 1.0 };
-        let repeats = listed.candidate.places.iter().all(crate::duplication::counts);
-        let lead = self.is_breach(listed.candidate.rules) && glance.contradiction >= LEAST_PROMISE;
-        glance.contradiction.max(if repeats { glance.duplicate } else { 0.0 })
-            + if lead { 0.5 } else { 0.0 }
-    }
+/// A cut can hide a conflict, so the pair's rank counts too. A repeat matters less than a conflict.
+fn promise(Listed { candidate, glance, .. }: &Listed) -> f64 {
+    let Some(glance) = glance else { return 0.0 };
+    let may_repeat = candidate.places.iter().all(duplication::counts);
+    let looks = glance.contradiction.max(if may_repeat { 0.6 * glance.duplicate } else { 0.0 });
+    looks + 0.4 * f64::from(candidate.score)
 }

@@ -37,20 +37,29 @@ fn line_tokens(line: &str) -> usize {
     let same_run = |&a: &u8, &b: &u8| {
         class(a) == class(b) || (class(a), class(b)) == (Class::Upper, Class::Lower)
     };
-    line.as_bytes().chunk_by(same_run).map(|run| run_tokens(run, is_english)).sum()
+    // Classes change only at ASCII bytes, so each run is whole characters.
+    let mut end = 0;
+    let runs = line.as_bytes().chunk_by(same_run).filter_map(|run| {
+        end += run.len();
+        line.get(end - run.len()..end)
+    });
+    runs.map(|run| run_tokens(run, is_english)).sum()
 }
 
-fn run_tokens(run: &[u8], is_english: bool) -> usize {
-    let run_text = String::from_utf8_lossy(run);
-    match run.last().copied().map(class) {
+fn run_tokens(run: &str, is_english: bool) -> usize {
+    let is_common = || match run.starts_with(char::is_uppercase) {
+        true => is_function_word(&run.to_ascii_lowercase()),
+        false => is_function_word(run),
+    };
+    match run.bytes().last().map(class) {
         None => 0,
         // One space rides on the next word.
         Some(Class::Space) => run.len() / 2,
-        Some(Class::Lower) if is_function_word(&run_text.to_ascii_lowercase()) => 1,
+        Some(Class::Lower) if is_common() => 1,
         Some(Class::Lower) if run.len() <= 14 && is_english => run.len().div_ceil(4),
         Some(Class::Lower) if run.len() <= 14 => (run.len() * 3).div_ceil(8),
         Some(Class::Lower | Class::Upper) => (run.len() * 2).div_ceil(3),
         Some(Class::Digit) => run.len().div_ceil(3) + 1,
-        Some(Class::Other) => run_text.chars().map(|c| c.len_utf8().saturating_sub(1).max(1)).sum(),
+        Some(Class::Other) => run.chars().map(|c| c.len_utf8().saturating_sub(1).max(1)).sum(),
     }
 }

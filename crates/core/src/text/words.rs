@@ -125,17 +125,17 @@ pub fn stem(word: &str) -> String {
     })
 }
 
+#[rustfmt::skip]
 pub fn is_function_word(word: &str) -> bool {
-    #[rustfmt::skip]
-    const WORDS: [&str; 76] = [
-        "a", "about", "always", "am", "an", "and", "any", "are", "as", "at", "be", "been", "but",
-        "by", "can", "could", "d", "did", "do", "does", "don", "for", "from", "had", "has", "have",
-        "he", "her", "his", "how", "i", "if", "in", "into", "is", "it", "its", "ll", "m", "me",
-        "must", "my", "never", "no", "not", "of", "on", "or", "our", "s", "she", "should", "so",
-        "t", "that", "the", "their", "them", "they", "this", "to", "was", "we", "were", "what",
-        "when", "where", "which", "who", "why", "will", "with", "would", "you", "your", "yours",
-    ];
-    WORDS.binary_search(&word).is_ok()
+    matches!(word,
+        "a" | "about" | "always" | "am" | "an" | "and" | "any" | "are" | "as" | "at" | "be" | "been"
+        | "but" | "by" | "can" | "could" | "d" | "did" | "do" | "does" | "don" | "for" | "from" |
+        "had" | "has" | "have" | "he" | "her" | "his" | "how" | "i" | "if" | "in" | "into" | "is" |
+        "it" | "its" | "ll" | "m" | "me" | "must" | "my" | "never" | "no" | "not" | "of" | "on" |
+        "or" | "our" | "s" | "she" | "should" | "so" | "t" | "that" | "the" | "their" | "them" |
+        "they" | "this" | "to" | "was" | "we" | "were" | "what" | "when" | "where" | "which" | "who"
+        | "why" | "will" | "with" | "would" | "you" | "your" | "yours"
+    )
 }
 
 /// What search indexes: stems without function words, and for scripts written without spaces,

@@ -2,13 +2,14 @@
 //!
 //! Confirmed claims are searched apart from the others, so agents cannot crowd one out here either.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use atodds_core::{
     context::Relevance,
     records::{Claim, ClaimId, ClaimStatus, Standing},
     text::terms,
 };
+use foldhash::HashSet;
 
 use super::{
     recall::{Meanings, Query},
@@ -74,8 +75,9 @@ pub fn gather(
     wanted: &dyn Fn(&Claim) -> bool,
 ) -> Result<Gathered> {
     let (count, active) = (FEWEST.max(budget / LINE_TOKENS), tx.count_claims(ClaimStatus::Active)?);
-    let mut reader = Reader { tx, wanted, seen: HashSet::new(), active: 0, kept: BTreeMap::new() };
-    let mut meanings = Meanings::new();
+    let mut reader =
+        Reader { tx, wanted, seen: HashSet::default(), active: 0, kept: BTreeMap::new() };
+    let mut meanings = Meanings::default();
     // Confirmed claims come first here, so agents' writes cannot change which of them are read.
     reader.follow(count, |depth| tx.weightiest(depth))?;
     if let Some(task) = task.filter(|_| reader.active < active) {
@@ -98,11 +100,12 @@ pub fn gather(
         task.map(|task| terms(task.text()).into_iter().collect());
     let rated = |claim: Claim| {
         let relevance = task_terms.as_ref().map(|task_terms| {
-            let own: HashSet<String> =
+            let own: Vec<String> =
                 claim.tags.iter().chain([&claim.text]).flat_map(|it| terms(it)).collect();
+            let shared: HashSet<_> = own.iter().filter(|it| task_terms.contains(*it)).collect();
             Relevance {
                 meaning: meanings.get(&claim.id).copied().unwrap_or_default(),
-                words: own.intersection(task_terms).count() as f64 / task_terms.len().max(1) as f64,
+                words: shared.len() as f64 / task_terms.len().max(1) as f64,
             }
         });
         (claim, relevance)

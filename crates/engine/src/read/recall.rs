@@ -1,11 +1,10 @@
 //! Search by meaning and by words together.
 
-use std::collections::HashMap;
-
 use atodds_core::{
     limits,
     records::{ClaimId, ClaimStatus},
 };
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +61,7 @@ impl Query {
         &self,
         search: impl Fn(&str, &[f32]) -> Result<Vec<(ClaimId, f32)>>,
     ) -> Result<Meanings> {
-        let mut best = Meanings::new();
+        let mut best = Meanings::default();
         for (model, vector) in
             self.subject.queries().filter_map(|(_, it)| self.model.as_deref().zip(it))
         {
@@ -107,7 +106,7 @@ impl Query {
         nearest: &Meanings,
         claims: impl Iterator<Item = ClaimId>,
     ) -> Result<Meanings> {
-        let Some(model) = &self.model else { return Ok(Meanings::new()) };
+        let Some(model) = &self.model else { return Ok(Meanings::default()) };
         let mut crowd: Vec<ClaimId> = nearest.keys().copied().collect();
         crowd.sort_unstable_by(|a, b| nearest[b].total_cmp(&nearest[a]).then(a.cmp(b)));
         crowd.truncate(USUAL_DEPTH);

@@ -1,11 +1,11 @@
-//! What a process keeps in memory of the indexes that it has read.
+//! What a process keeps in memory of what it has read.
 //!
-//! Each key holds a random version, which the database replaces when an entry could change. So
-//! nothing is ever invalidated here: what is out of date is no longer asked for, and ages out.
+//! Nothing is ever invalidated. An index's key holds a random version, which the database replaces
+//! when an entry could change, and a claim is used only if its row still has the same bytes.
 
 use std::sync::{Arc, RwLock};
 
-use atodds_core::records::ClaimId;
+use atodds_core::records::{Claim, ClaimId};
 use quick_cache::{Weighter, sync::Cache};
 
 use super::{Posting, sketches::Sheet};
@@ -13,6 +13,7 @@ use super::{Posting, sketches::Sheet};
 const SKETCH_BYTES: u64 = 192 << 20;
 const VECTOR_BYTES: u64 = 96 << 20;
 const POSTING_BYTES: u64 = 32 << 20;
+const CLAIM_BYTES: u64 = 48 << 20;
 const ENTRY_BYTES: usize = 128;
 
 /// One vector for each passage of a claim.
@@ -24,7 +25,15 @@ pub struct Postings {
     pub list: Vec<Posting>,
 }
 
+/// A claim, and the JSON of its record and its sources.
+pub struct Parsed {
+    pub json: [Vec<u8>; 2],
+    pub claim: Claim,
+}
+
 pub struct Kept {
+    /// By a hash of the project's key.
+    pub claims: Cache<(u64, ClaimId), Arc<Parsed>, Bytes>,
     /// By the version of a project's vector index, with the number of sketches that each is to hold.
     pub sheets: Cache<i64, (Arc<RwLock<Sheet>>, usize), Bytes>,
     pub vectors: Cache<(i64, ClaimId), Vectors, Bytes>,
@@ -35,6 +44,7 @@ pub struct Kept {
 impl Default for Kept {
     fn default() -> Self {
         Self {
+            claims: Cache::with_weighter(20_000, CLAIM_BYTES, Bytes),
             // Few items, so that it is not split into shards too small for a large project.
             sheets: Cache::with_weighter(32, SKETCH_BYTES, Bytes),
             vectors: Cache::with_weighter(50_000, VECTOR_BYTES, Bytes),
@@ -61,6 +71,12 @@ impl<K> Weighter<K, Vectors> for Bytes {
 impl<K> Weighter<K, Arc<Postings>> for Bytes {
     fn weight(&self, _: &K, postings: &Arc<Postings>) -> u64 {
         (ENTRY_BYTES + size_of_val(&postings.list[..])) as u64
+    }
+}
+
+impl<K> Weighter<K, Arc<Parsed>> for Bytes {
+    fn weight(&self, _: &K, parsed: &Arc<Parsed>) -> u64 {
+        (size_of::<Parsed>() + 2 * parsed.json.iter().map(Vec::len).sum::<usize>()) as u64
     }
 }
 

@@ -1,4 +1,4 @@
-//! Dense layers on prepacked weights, in floats or in 8-bit integers.
+//! Dense layers on prepacked weights, in floats, half floats or 8-bit integers.
 
 use rayon::prelude::*;
 use rten_gemm::{
@@ -8,6 +8,7 @@ use rten_simd::{Isa, SimdOp};
 use rten_tensor::{Matrix, NdTensorView};
 use rten_vecmath::MinMax;
 
+use super::streamed::Streamed;
 use crate::{Error, Result};
 
 /// Rows that one thread takes at a time in the steps between matrix products.
@@ -23,6 +24,7 @@ pub struct Linear {
 
 enum Weights {
     Float(PackedBMatrix<f32>),
+    Half(Streamed),
     Int8 { packed: PackedBMatrix<i8>, input_scales: Vec<f32>, output_scales: Vec<f32> },
 }
 
@@ -96,6 +98,11 @@ impl Linear {
         Ok(Self { inputs, bias, weights: Weights::Float(packed) })
     }
 
+    pub fn half(weights: &[f32], bias: Vec<f32>) -> Self {
+        let inputs = weights.len() / bias.len();
+        Self { inputs, bias, weights: Weights::Half(Streamed::new(weights, inputs)) }
+    }
+
     pub fn int8(
         values: &[i8],
         input_scales: Vec<f32>,
@@ -119,9 +126,15 @@ impl Linear {
     ) -> Result<Vec<f32>> {
         let (inputs, outputs) = (self.inputs, self.bias.len());
         let rows = input.len() / inputs;
-        let mut out = vec![0.0; rows * outputs];
-        match &self.weights {
+        let finished = |mut out: Vec<f32>| {
+            let by_row = out.par_chunks_mut(outputs).with_min_len(ROWS_PER_TASK);
+            by_row.enumerate().for_each(|(row, out)| finish(row, out));
+            out
+        };
+        Ok(match &self.weights {
+            Weights::Half(streamed) => finished(streamed.apply(input, &self.bias)),
             Weights::Float(packed) => {
+                let mut out = vec![0.0; rows * outputs];
                 let a = GemmInputA::Unpacked(view(input, [rows, inputs], [inputs, 1])?);
                 let options = GemmOptions {
                     bias: Some(BiasVector::Row(&self.bias)),
@@ -130,10 +143,7 @@ impl Linear {
                 GemmExecutor::<f32>::new()
                     .gemm(&mut out, a, GemmInputB::Packed(packed), options)
                     .map_err(Error::inference)?;
-                out.par_chunks_mut(outputs)
-                    .with_min_len(ROWS_PER_TASK)
-                    .enumerate()
-                    .for_each(|(row, out)| finish(row, out));
+                finished(out)
             }
             Weights::Int8 { packed, input_scales, output_scales } => {
                 let gemm = IntegerGemm::new();
@@ -151,7 +161,7 @@ impl Linear {
                         },
                     )
                     .unzip();
-                let mut sums = vec![0; out.len()];
+                let (mut sums, mut out) = (vec![0; rows * outputs], vec![0.0; rows * outputs]);
                 let a = GemmInputA::Unpacked(view(&bytes, [rows, inputs], [inputs, 1])?);
                 let options = GemmOptions {
                     a_quant: Some(QuantParams { zero_point: &zero_points }),
@@ -168,9 +178,9 @@ impl Linear {
                     }
                     finish(row, out);
                 });
+                out
             }
-        }
-        Ok(out)
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod attention;
 mod encoder;
 mod linear;
+mod streamed;
 mod tensors;
 
 pub use attention::{POSITION_ROWS, RelativePositions};

@@ -20,6 +20,7 @@ fn an_order_breaches_a_ban_on_its_act_or_its_command() {
         ("Use `uv run pytest`, never `pytest`.", shell("uv run pytest -x"), false),
         ("Never edit `dist/app.js`.", shell("node dist/app.js"), false),
         ("Never delete release tags.", "Delete tags that you made by mistake.".into(), false),
+        ("Never edit the lockfile unless asked.", "Edit the lockfile.".into(), false),
         ("Never wait for reviews.", "Wait for the build.".into(), false),
         ("The bot does not edit the lockfile.", "Edit the lockfile.".into(), false),
         ("Never run `cargo publish`.", "Do not run `cargo publish` either.".into(), false),

@@ -1,6 +1,6 @@
 //! Claims, with the columns by which a large project is read in part.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, hash::BuildHasher, sync::Arc};
 
 use atodds_core::{
     records::{Claim, ClaimId, ClaimStatus, Kind, Layer, Tier, Timestamp, Usage},
@@ -8,8 +8,8 @@ use atodds_core::{
 };
 use sha2::{Digest, Sha256};
 
-use super::{Conditions, Param, Tx, from_json, to_json};
-use crate::{Error, Result};
+use super::{Conditions, Param, Row, Tx, from_json, to_json};
+use crate::{Error, Result, store::kept::Parsed};
 
 const CONFIRMED_WEIGHT: i64 = 1_000;
 const RULE_WEIGHT: i64 = 2_000;
@@ -40,17 +40,26 @@ fn fingerprint(text: &str) -> Vec<u8> {
     Sha256::digest(normalise(text))[..16].to_vec()
 }
 
+fn parse(row: &dyn Row) -> Result<Claim> {
+    Ok(Claim { sources: from_json(row, 1)?, ..from_json(row, 0)? })
+}
+
 impl Tx<'_> {
     fn claims_where(&self, condition: &str, params: &[Param]) -> Result<Vec<Claim>> {
+        self.claims_read_by(condition, params, parse)
+    }
+
+    fn claims_read_by(
+        &self,
+        condition: &str,
+        params: &[Param],
+        read: impl Fn(&dyn Row) -> Result<Claim>,
+    ) -> Result<Vec<Claim>> {
         let sql =
-            format!("SELECT record, sources, uses, last_used_at FROM claims WHERE {condition}");
+            format!("SELECT record, sources, uses, last_used_at, id FROM claims WHERE {condition}");
         self.all(&sql, params, |row| {
             let last_at = row.optional_int(3)?.and_then(|it| Timestamp::from_millisecond(it).ok());
-            Ok(Claim {
-                sources: from_json(row, 1)?,
-                usage: Usage { count: row.id(2)?, last_at },
-                ..from_json(row, 0)?
-            })
+            Ok(Claim { usage: Usage { count: row.id(2)?, last_at }, ..read(row)? })
         })
     }
 
@@ -73,7 +82,18 @@ impl Tx<'_> {
         if ids.is_empty() {
             return Ok(BTreeMap::new());
         }
-        let claims = self.claims_where("project = ?1 AND id = ANY(?2)", params![ids])?;
+        let project = foldhash::fast::FixedState::default().hash_one(&self.project);
+        let claims = self.claims_read_by("project = ?1 AND id = ANY(?2)", params![ids], |row| {
+            let (key, json) = ((project, ClaimId(row.id(4)?)), [row.bytes(0)?, row.bytes(1)?]);
+            if let Some(known) = self.kept.claims.get(&key).filter(|known| known.json == json) {
+                return Ok(known.claim.clone());
+            }
+            let claim = parse(row)?;
+            self.kept
+                .claims
+                .insert(key, Arc::new(Parsed { json: json.map(Vec::from), claim: claim.clone() }));
+            Ok(claim)
+        })?;
         Ok(claims.into_iter().map(|claim| (claim.id, claim)).collect())
     }
 

@@ -139,9 +139,16 @@ fn to_json(value: &impl Serialize) -> Result<String> {
 }
 
 fn from_json<T: DeserializeOwned>(row: &dyn Row, column: usize) -> Result<T> {
-    serde_json::from_slice(row.bytes(column)?).map_err(|error| {
-        // The error's own text may quote the record, and this message is logged.
-        Error::storage(format!("the store holds a damaged record, at column {}", error.column()))
+    // Checking the whole text once is faster than checking each string in it.
+    let bytes = row.bytes(column)?;
+    str::from_utf8(bytes)
+        .map_or_else(|_| serde_json::from_slice(bytes), serde_json::from_str)
+        .map_err(|error| {
+            // The error's own text may quote the record, and this message is logged.
+            Error::storage(format!(
+                "the store holds a damaged record, at column {}",
+                error.column()
+            ))
             .hint("restore a backup, or an export into a new store")
-    })
+        })
 }
