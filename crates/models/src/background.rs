@@ -1,31 +1,69 @@
 //! Runs a judge on threads of its own, at a low priority, so that it holds up no search.
 
-use std::sync::Arc;
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
 
 use atodds_core::verdict::{Opinion, Thresholds};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Error, JudgePairs, Result};
 
+/// Searches are frequent once they have come more often than this for a while.
+const BETWEEN_SEARCHES: Duration = Duration::from_millis(200);
+const A_WHILE: Duration = Duration::from_secs(1);
+
+/// The time by which the searches so far would have come at a calm rate.
+#[derive(Default)]
+pub struct Searches(Mutex<Option<Instant>>);
+
+impl Searches {
+    pub fn count_one(&self) {
+        let (mut due, now) =
+            (self.0.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        *due = Some((due.unwrap_or(now).max(now) + BETWEEN_SEARCHES).min(now + 2 * A_WHILE));
+    }
+
+    fn are_frequent(&self) -> bool {
+        let due = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        due.is_some_and(|due| due > Instant::now() + A_WHILE)
+    }
+}
+
 pub struct InBackground {
     judge: Arc<dyn JudgePairs>,
-    threads: ThreadPool,
+    searches: Arc<Searches>,
+    all_cores: ThreadPool,
+    /// A low priority is not enough: a search waits for a core at each step that wakes a thread.
+    all_but_one: ThreadPool,
 }
 
 impl InBackground {
-    pub fn new(judge: Arc<dyn JudgePairs>) -> Result<Self> {
-        let threads = ThreadPoolBuilder::new().start_handler(|_| {
-            // Only on Linux is a priority one thread's own.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(5);
-        });
-        Ok(Self { judge, threads: threads.build().map_err(Error::inference)? })
+    pub fn new(judge: Arc<dyn JudgePairs>, searches: Arc<Searches>) -> Result<Self> {
+        let pool = |threads: usize| {
+            let builder = ThreadPoolBuilder::new().num_threads(threads).start_handler(|_| {
+                // Only on Linux is a priority one thread's own.
+                #[cfg(target_os = "linux")]
+                let _ = rustix::process::nice(5);
+            });
+            builder.build().map_err(Error::inference)
+        };
+        let cores = rayon::current_num_threads();
+        Ok(Self {
+            judge,
+            searches,
+            all_cores: pool(cores)?,
+            all_but_one: pool((cores - 1).max(1))?,
+        })
     }
 }
 
 impl JudgePairs for InBackground {
     fn judge(&self, pairs: &[(&str, &str)]) -> Result<Vec<Opinion>> {
-        self.threads.install(|| self.judge.judge(pairs))
+        let threads =
+            if self.searches.are_frequent() { &self.all_but_one } else { &self.all_cores };
+        threads.install(|| self.judge.judge(pairs))
     }
 
     fn thresholds(&self) -> Thresholds {

@@ -17,7 +17,7 @@ mod second_opinion;
 
 use std::path::{Path, PathBuf};
 
-pub use background::InBackground;
+pub use background::{InBackground, Searches};
 pub use catalog::{Model, Profile};
 pub use embedder::{Embed, Embedder};
 pub use files::{FileState, ModelFiles, NoProgress, Progress, Verify};

@@ -84,7 +84,7 @@ pub fn growth() -> Result<()> {
             time("context with a task", 100, |n| {
                 seeded.post(&client, "/v1/context", &json!({ "task": task(n) }))
             })?;
-            time("a write among close neighbours", 10, |n| {
+            time("a write among close neighbours", 20, |n| {
                 seeded.post(
                     &client,
                     "/v1/claims",
@@ -123,6 +123,10 @@ pub fn crowd() -> Result<()> {
             "  {name}, 2,000 claims: 50 readers, each once a second, beside 4 writers that never pause"
         );
         let (seeded, stop) = (&Seeded::new(postgres, 2_000)?, &AtomicBool::new(false));
+        let warm_up = client();
+        for number in 0..20 {
+            seeded.post(&warm_up, "/v1/context", &json!({ "task": task(number + 90_000) }))?;
+        }
         let user = |number: u32| {
             let (client, is_writer, mut times) = (client(), number >= 50, Vec::new());
             thread::sleep(THINKING * number / 54);

@@ -7,7 +7,7 @@ mod tokens;
 use std::collections::{HashMap, HashSet};
 
 pub use ranking::Relevance;
-pub use render::{NOTE, is_own_output, tension_line};
+pub use render::{NOTE, SHORTEST_LINE_TOKENS, is_own_output, tension_line};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tokens::estimate_tokens;
@@ -117,7 +117,7 @@ fn fit(request: &Request, mut room: usize) -> Vec<Entry> {
     let mut taken = HashSet::new();
     let mut entries = Vec::new();
     for claim in ranking::order(&request.candidates, request.now, request.settings) {
-        if left < render::SHORTEST_LINE_TOKENS {
+        if left < SHORTEST_LINE_TOKENS {
             break;
         }
         // Claims with a ruling on which goes first are served together or not at all.

@@ -8,7 +8,7 @@ use crate::{
     text::{one_line, quoted},
 };
 
-pub(super) const SHORTEST_LINE_TOKENS: usize = 12;
+pub const SHORTEST_LINE_TOKENS: usize = 12;
 const MARKS: [&str; 7] =
     ["critical", "high", "medium", "low", "confirmed", "unconfirmed", "relayed"];
 /// Starts a line in which atodds speaks for itself, beside a block.

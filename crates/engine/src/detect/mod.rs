@@ -12,7 +12,7 @@ use std::sync::{
 
 use atodds_models::{
     Embed, Embedder, FileState, InBackground, Judge, JudgePairs, Memo, Memoised, Model, ModelFiles,
-    NoProgress, Precision, Profile, Progress, SecondOpinion, Verify,
+    NoProgress, Precision, Profile, Progress, Searches, SecondOpinion, Verify,
 };
 pub use compare::Compared;
 pub use plan::{Plan, Setting};
@@ -65,6 +65,7 @@ pub struct Detector {
     directive_judge: OnceLock<Loaded<dyn JudgePairs>>,
     second_opinion: Option<SecondOpinion>,
     yields_to_reads: AtomicBool,
+    pub(crate) searches: Arc<Searches>,
     is_downloading: AtomicBool,
     pub progress: Arc<dyn Progress>,
 }
@@ -101,6 +102,7 @@ impl Detector {
             directive_judge: given(judge),
             second_opinion: None,
             yields_to_reads: AtomicBool::default(),
+            searches: Arc::default(),
             is_downloading: AtomicBool::default(),
             progress: Arc::new(NoProgress),
         }
@@ -199,7 +201,10 @@ impl Detector {
             let judge = Judge::load(model, Precision::Int8, files, &*self.progress);
             let judge = Arc::new(judge.map_err(with_repair)?);
             if self.yields_to_reads.load(Ordering::Relaxed) {
-                return Ok(Arc::new(InBackground::new(judge).map_err(|error| error.to_string())?));
+                return Ok(Arc::new(
+                    InBackground::new(judge, self.searches.clone())
+                        .map_err(|error| error.to_string())?,
+                ));
             }
             Ok(judge)
         });
@@ -225,6 +230,7 @@ impl Detector {
             directive_judge: wrap(&self.directive_judge, |it| Arc::new(Memoised(memo.clone(), it))),
             second_opinion: self.second_opinion.clone(),
             yields_to_reads: AtomicBool::default(),
+            searches: Arc::default(),
             is_downloading,
             progress: self.progress.clone(),
         }

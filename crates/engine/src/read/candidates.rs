@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use atodds_core::{
-    context::Relevance,
+    context::{Relevance, SHORTEST_LINE_TOKENS, estimate_tokens},
     records::{Claim, ClaimId, ClaimStatus, Standing},
     text::terms,
 };
@@ -66,6 +66,32 @@ impl Reader<'_> {
         }
         Ok(())
     }
+
+    fn follow_nearest(
+        &mut self,
+        task: &Query,
+        among: Among,
+        count: usize,
+        meanings: &mut Meanings,
+    ) -> Result<()> {
+        let tx = self.tx;
+        self.follow(count, |depth| {
+            let nearest = task.nearest(tx, among, depth)?;
+            meanings.extend(&nearest);
+            Ok(nearest.into_keys().collect())
+        })
+    }
+
+    /// Errs low. A long claim counts as a short one, since it may not fit at all.
+    fn tokens_of_relevant_confirmed(&self, meanings: &Meanings) -> usize {
+        let is_relevant = |claim: &&Claim| {
+            let meaning = meanings.get(&claim.id).copied().unwrap_or_default();
+            claim.is_confirmed() && Relevance { meaning, words: 0.0 }.is_relevant()
+        };
+        let tokens =
+            |claim: &Claim| SHORTEST_LINE_TOKENS + estimate_tokens(&claim.text).min(LINE_TOKENS);
+        self.kept.values().filter(is_relevant).map(tokens).sum()
+    }
 }
 
 pub fn gather(
@@ -81,15 +107,15 @@ pub fn gather(
     // Confirmed claims come first here, so agents' writes cannot change which of them are read.
     reader.follow(count, |depth| tx.weightiest(depth))?;
     if let Some(task) = task.filter(|_| reader.active < active) {
-        for among in [Among::Confirmed, Among::All] {
-            reader.follow(count, |depth| {
-                let nearest = task.nearest(tx, among, depth)?;
-                meanings.extend(&nearest);
-                Ok(nearest.into_keys().collect())
-            })?;
+        reader.follow_nearest(task, Among::Confirmed, count, &mut meanings)?;
+        // Relevant confirmed claims are served first, so others matter only if those leave room.
+        let has_room = reader.tokens_of_relevant_confirmed(&meanings) < budget;
+        if has_room {
+            reader.follow_nearest(task, Among::All, count, &mut meanings)?;
         }
         let by_words = if meanings.is_empty() { count } else { count / 2 };
-        reader.read(words::search(tx, task.text(), by_words)?.iter().map(|hit| hit.claim))?;
+        let hits = words::search(tx, task.text(), by_words)?;
+        reader.read(hits.iter().filter(|hit| has_room || hit.confirmed).map(|hit| hit.claim))?;
     }
     let notes = reader.kept.values().flat_map(|claim| &claim.notes);
     let partners = notes.filter(|it| !matches!(it.standing, Standing::Upheld | Standing::Merged));

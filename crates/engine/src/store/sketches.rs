@@ -3,6 +3,8 @@
 //! Vectors whose signs mostly agree point the same way, so the closest sketches make a short list
 //! for which exact cosines are worked out.
 
+use std::sync::atomic::AtomicUsize;
+
 use atodds_core::records::ClaimId;
 
 /// Longer vectors are sketched by their first dimensions.
@@ -23,6 +25,7 @@ pub struct Sketch {
 pub struct Sheet {
     pub through: i64,
     pub sketches: Vec<Sketch>,
+    pub searches: AtomicUsize,
 }
 
 pub fn bits_of(vector: &[f32]) -> Bits {

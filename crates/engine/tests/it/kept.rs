@@ -26,6 +26,8 @@ fn a_search_gives_what_a_new_process_would_after_every_sort_of_change() {
         assert_eq!(search(&reader).0, total);
     };
     writes("Mira drinks green tea");
+    // Enough for the reader to start keeping vectors.
+    (0..25).for_each(|_| drop(search(&reader)));
     agrees(1);
     writes("The tea kettle is in the hall");
     agrees(2);

@@ -42,6 +42,8 @@ pub struct Tx<'a> {
     /// Only then is all that it sees committed, and fit to be kept.
     only_reads: bool,
     uncommitted: RefCell<vectors::Uncommitted>,
+    /// With its model. A snapshot's cannot change, so it is asked for once.
+    last_index: RefCell<Option<(String, vectors::Index)>>,
     /// Changes to the counts of claims. PostgreSQL slows with each update of one row in a transaction.
     tallies: RefCell<BTreeMap<ClaimStatus, i64>>,
 }
@@ -53,8 +55,16 @@ impl<'a> Tx<'a> {
         kept: &'a Kept,
         only_reads: bool,
     ) -> Self {
-        let (uncommitted, tallies) = Default::default();
-        Self { link, project: project.to_owned(), kept, only_reads, uncommitted, tallies }
+        let (uncommitted, last_index, tallies) = Default::default();
+        Self {
+            link,
+            project: project.to_owned(),
+            kept,
+            only_reads,
+            uncommitted,
+            last_index,
+            tallies,
+        }
     }
 
     pub fn commit(self) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, PoisonError, RwLock},
+    sync::{Arc, PoisonError, RwLock, atomic::Ordering::Relaxed},
 };
 
 use atodds_core::records::ClaimId;
@@ -19,6 +19,8 @@ use crate::{
 
 /// The fewest sketches whose exact cosines are worked out.
 const SHORT_LIST: usize = 256;
+/// Until a project has been searched this often, the database works out its cosines.
+const SEARCHES_BEFORE_KEEPING: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Among {
@@ -35,7 +37,8 @@ pub struct Uncommitted {
     has_deleted: bool,
 }
 
-struct Index {
+#[derive(Clone, Copy)]
+pub struct Index {
     id: i64,
     /// Vectors are numbered in the order of their commits.
     last_vector: i64,
@@ -45,10 +48,15 @@ struct Index {
 
 impl Tx<'_> {
     fn index(&self, model: &str) -> Result<Option<Index>> {
+        if let Some((_, index)) = self.last_index.borrow().as_ref().filter(|it| it.0 == model) {
+            return Ok(Some(*index));
+        }
         let sql = "SELECT id, last_vector, complete_through FROM vector_indexes WHERE project = ?1 AND model = ?2";
         let mut found = self.all(sql, params![model], |row| {
             Ok(Index { id: row.int(0)?, last_vector: row.int(1)?, complete_through: row.id(2)? })
         })?;
+        self.last_index
+            .replace(found.last().filter(|_| self.only_reads).map(|it| (model.into(), *it)));
         Ok(found.pop())
     }
 
@@ -232,10 +240,13 @@ impl Tx<'_> {
     ) -> Result<Vec<(ClaimId, f32)>> {
         let (mut at_hand, missing) = self.kept_vectors(index, claims);
         let mut scored = Vec::new();
-        if self.only_reads {
+        let is_busy = |(sheet, _): (Arc<RwLock<Sheet>>, usize)| {
+            sheet.read().is_ok_and(|it| it.searches.load(Relaxed) > SEARCHES_BEFORE_KEEPING)
+        };
+        if self.only_reads && self.kept.sheets.get(&index.id).is_some_and(is_busy) {
             at_hand.extend(self.read_and_keep(model, index, &missing)?);
         } else if !missing.is_empty() {
-            // What cannot be kept is not worth sending.
+            // What will not be kept is not worth sending.
             scored = self.all(
                 "SELECT claim, max(inner_product(vector, ?3)) FROM vectors
                  WHERE project = ?1 AND claim = ANY(?4) AND model = ?2 GROUP BY claim",
@@ -260,6 +271,7 @@ impl Tx<'_> {
         let (sheet, unshared) = self.sheet(model, &index)?;
         let mut short_list = {
             let sheet = sheet.read().unwrap_or_else(PoisonError::into_inner);
+            sheet.searches.fetch_add(1, Relaxed);
             let uncommitted = self.uncommitted.borrow();
             let own = uncommitted.added.get(&index.id).into_iter().flat_map(|(_, own)| own);
             // Another transaction may have brought the sheet past what this one can see.
