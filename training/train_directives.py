@@ -194,7 +194,7 @@ def main() -> None:
         fit(model, plan(training, rng), rate, rng, adapters[number])
     shutil.copyfile(adapters[-1], judge.DIRECTIVE_ADAPTER)
     groups = [read_groups(it)[1] for it in ("directive-pairs", "directive-look-alikes")]
-    report(model, [row for rows in groups for row in rows])
+    report(model, kept_back + [row for rows in groups for row in rows])
 
 
 if __name__ == "__main__":
