@@ -38,7 +38,7 @@ fn one_act_under_a_clock_that_was_years_ahead_does_not_date_the_later_ones() {
 }
 
 #[test]
-fn a_token_that_has_expired_does_not_come_back() {
+fn a_token_that_expires_is_refused_while_the_clock_is_before_its_making() {
     let world = World::new();
     let terms = TokenTerms { seconds: Some(60), ..TokenTerms::default() };
     let token = world.as_("ada").owner("").unwrap().create_token("ben", terms).unwrap().token;

@@ -9,6 +9,7 @@ mod captures;
 mod claims;
 mod directory;
 mod events;
+mod nearest;
 mod outbox;
 mod project;
 mod requests;
@@ -21,12 +22,12 @@ use std::{cell::RefCell, collections::BTreeMap};
 use atodds_core::records::ClaimStatus;
 pub use claims::ClaimFilter;
 pub use events::EventFilter;
+pub use nearest::Among;
 pub use outbox::Parcel;
 pub use project::Counters;
 pub use requests::Earlier;
 use serde::{Serialize, de::DeserializeOwned};
 pub use tensions::{TensionFilter, urgency};
-pub use vectors::Among;
 pub use words::{POSTINGS_PER_TERM, Posting};
 
 use super::{

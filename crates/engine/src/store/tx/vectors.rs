@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, PoisonError, RwLock, atomic::Ordering::Relaxed},
+    sync::{Arc, PoisonError, RwLock},
 };
 
 use atodds_core::records::ClaimId;
@@ -10,44 +10,31 @@ use atodds_core::records::ClaimId;
 use super::{Param, Tx, random_version};
 use crate::{
     Result,
-    detect::cosine,
     store::{
         Vectors,
         sketches::{self, Sheet, Sketch},
     },
 };
 
-/// The fewest sketches whose exact cosines are worked out.
-const SHORT_LIST: usize = 256;
-/// Until a project has been searched this often, the database works out its cosines.
-const SEARCHES_BEFORE_KEEPING: usize = 20;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Among {
-    All,
-    /// No act of an agent changes what this finds.
-    Confirmed,
-}
-
 /// What this transaction has changed, which other searches must not see.
 #[derive(Default)]
 pub struct Uncommitted {
     /// By index: its last committed vector, and what came after.
-    added: HashMap<i64, (i64, Vec<Sketch>)>,
+    pub added: HashMap<i64, (i64, Vec<Sketch>)>,
     has_deleted: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Index {
-    id: i64,
+    pub id: i64,
     /// Vectors are numbered in the order of their commits.
-    last_vector: i64,
+    pub last_vector: i64,
     /// Every claim up to this one has its vectors.
     complete_through: u32,
 }
 
 impl Tx<'_> {
-    fn index(&self, model: &str) -> Result<Option<Index>> {
+    pub(super) fn index(&self, model: &str) -> Result<Option<Index>> {
         if let Some((_, index)) = self.last_index.borrow().as_ref().filter(|it| it.0 == model) {
             return Ok(Some(*index));
         }
@@ -98,7 +85,7 @@ impl Tx<'_> {
     }
 
     /// Those that are in memory, and the claims whose vectors are not.
-    fn kept_vectors(
+    pub(super) fn kept_vectors(
         &self,
         index: &Index,
         claims: &[ClaimId],
@@ -113,7 +100,7 @@ impl Tx<'_> {
         (kept, missing)
     }
 
-    fn read_and_keep(
+    pub(super) fn read_and_keep(
         &self,
         model: &str,
         index: &Index,
@@ -220,81 +207,13 @@ impl Tx<'_> {
         if through == 0 { Ok(()) } else { self.save_index(model, &index) }
     }
 
-    /// The cosine of each claim's closest passage.
-    pub fn cosines(
-        &self,
-        model: &str,
-        vector: &[f32],
-        claims: &[ClaimId],
-    ) -> Result<Vec<(ClaimId, f32)>> {
-        let index = self.index(model)?;
-        index.map_or(Ok(Vec::new()), |index| self.cosines_in(model, &index, vector, claims))
-    }
-
-    fn cosines_in(
+    /// The shared sketches, brought up to date. A transaction that has deleted vectors may yet be
+    /// rolled back, so it keeps the newer ones that it reads to itself.
+    pub(super) fn sheet(
         &self,
         model: &str,
         index: &Index,
-        vector: &[f32],
-        claims: &[ClaimId],
-    ) -> Result<Vec<(ClaimId, f32)>> {
-        let (mut at_hand, missing) = self.kept_vectors(index, claims);
-        let mut scored = Vec::new();
-        let is_busy = |(sheet, _): (Arc<RwLock<Sheet>>, usize)| {
-            sheet.read().is_ok_and(|it| it.searches.load(Relaxed) > SEARCHES_BEFORE_KEEPING)
-        };
-        if self.only_reads && self.kept.sheets.get(&index.id).is_some_and(is_busy) {
-            at_hand.extend(self.read_and_keep(model, index, &missing)?);
-        } else if !missing.is_empty() {
-            // What will not be kept is not worth sending.
-            scored = self.all(
-                "SELECT claim, max(inner_product(vector, ?3)) FROM vectors
-                 WHERE project = ?1 AND claim = ANY(?4) AND model = ?2 GROUP BY claim",
-                params![model, Param::Vector(vector), &missing[..]],
-                |row| Ok((ClaimId(row.id(0)?), row.real(1)? as f32)),
-            )?;
-        }
-        let closest = |all: &Vectors| all.iter().map(|it| cosine(it, vector)).fold(-1.0, f32::max);
-        scored.extend(at_hand.iter().map(|(claim, all)| (*claim, closest(all))));
-        Ok(scored)
-    }
-
-    /// Claims by their closest passage's cosine, best first.
-    pub fn nearest(
-        &self,
-        model: &str,
-        vector: &[f32],
-        among: Among,
-        limit: usize,
-    ) -> Result<Vec<(ClaimId, f32)>> {
-        let Some(index) = self.index(model)? else { return Ok(Vec::new()) };
-        let (sheet, unshared) = self.sheet(model, &index)?;
-        let mut short_list = {
-            let sheet = sheet.read().unwrap_or_else(PoisonError::into_inner);
-            sheet.searches.fetch_add(1, Relaxed);
-            let uncommitted = self.uncommitted.borrow();
-            let own = uncommitted.added.get(&index.id).into_iter().flat_map(|(_, own)| own);
-            // Another transaction may have brought the sheet past what this one can see.
-            let shared =
-                &sheet.sketches[..sheet.sketches.partition_point(|it| it.seq <= index.last_vector)];
-            let all = shared.iter().chain(&unshared).chain(own);
-            let count =
-                SHORT_LIST.max(limit.saturating_mul(2)).max(2 * sheet.sketches.len().isqrt());
-            let wanted = all.filter(|it| it.confirmed || among == Among::All);
-            sketches::closest(wanted, sketches::bits_of(vector), count)
-        };
-        // A long claim is there once for each passage, and a confirmed one from before and after.
-        short_list.sort_unstable();
-        short_list.dedup();
-        let mut scored = self.cosines_in(model, &index, vector, &short_list)?;
-        scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
-        scored.truncate(limit);
-        Ok(scored)
-    }
-
-    /// The shared sketches, brought up to date. A transaction that has deleted vectors may yet be
-    /// rolled back, so it keeps the newer ones that it reads to itself.
-    fn sheet(&self, model: &str, index: &Index) -> Result<(Arc<RwLock<Sheet>>, Vec<Sketch>)> {
+    ) -> Result<(Arc<RwLock<Sheet>>, Vec<Sketch>)> {
         let uncommitted = self.uncommitted.borrow();
         let committed =
             uncommitted.added.get(&index.id).map_or(index.last_vector, |(last, _)| *last);
