@@ -4,7 +4,7 @@ use super::{
     polarity,
     reading::{Atom, Force, Reading},
 };
-use crate::text::{Span, Word, terms, words};
+use crate::text::{Span, TermSet, Word, words};
 
 /// Within a group, each entry rules out the others. Words in one entry are synonyms.
 const ALTERNATIVES: [&[&[&str]]; 4] = [
@@ -66,7 +66,6 @@ pub enum Meeting {
 pub fn meeting(one: &str, other: &str) -> Meeting {
     let (a, b) = (read(one), read(other));
     let amounts = || a.amounts().zip(b.amounts()).map(|((_, x), (_, y))| (x, y));
-    let (these, those) = (terms(one), terms(other));
     if conditions_exclude(one, other) {
         Meeting::Never
     } else if a.force == b.force
@@ -74,7 +73,7 @@ pub fn meeting(one: &str, other: &str) -> Meeting {
         && amounts().all(|(x, y)| x.is_comparable_with(y) && !x.excludes(y))
     {
         Meeting::Surely
-    } else if these.iter().any(|term| those.contains(term)) {
+    } else if TermSet::of(one).likeness(&TermSet::of(other)) > 0.0 {
         Meeting::Unknown
     } else {
         Meeting::Unrelated

@@ -139,7 +139,9 @@ impl Reading {
     }
 
     pub(super) fn is_in_amount(&self, word: &Word) -> bool {
-        self.amounts().any(|(part, _)| (part.span.start..part.span.end).contains(&word.span.start))
+        let started = self.parts.partition_point(|part| part.span.start <= word.span.start);
+        let last = self.parts[..started].last();
+        last.is_some_and(|part| part.stem().is_none() && word.span.start < part.span.end)
     }
 
     pub(super) fn stems(&self) -> impl Iterator<Item = &str> {

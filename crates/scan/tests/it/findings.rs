@@ -39,15 +39,14 @@ fn the_judge_finds_conflicts_in_other_words_and_passes_over_look_alikes() {
 }
 
 #[test]
-fn blunt_conflicts_are_findings_except_for_a_known_miss() {
-    for (a, b, findings) in [
-        ("Write tests with Jest.", "All tests use Vitest.", 1),
-        ("Add comments to every function.", "Do not write comments.", 1),
-        // A known miss: nothing in the words says that only one of the two can be used.
-        ("Use single quotes.", "Use double quotes.", 0),
+fn blunt_conflicts_are_findings() {
+    for (a, b) in [
+        ("Write tests with Jest.", "All tests use Vitest."),
+        ("Add comments to every function.", "Do not write comments."),
+        ("Use single quotes.", "Use double quotes."),
     ] {
         let scanned = Repository::of(&[("AGENTS.md", a), ("CLAUDE.md", b)]).with_models();
-        assert_eq!(scanned.findings.len(), findings, "{a:?} and {b:?}");
+        assert_eq!(scanned.findings.len(), 1, "{a:?} and {b:?}");
     }
 }
 
