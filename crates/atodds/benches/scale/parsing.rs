@@ -6,17 +6,20 @@ use atodds_testing::Dice;
 
 use crate::{Result, parsers::PARSERS};
 
-const PATTERNS: usize = 300;
+/// So a parser of short texts gets more patterns.
+const BYTES_PER_PARSER: usize = 40_000_000;
 /// Linear time grows by this, and quadratic time by its square.
 const GROWTH: usize = 8;
 
 pub fn run() -> Result<()> {
     for parser in &PARSERS {
         let (mut dice, mut worst) = (Dice(1), (0.0, 0.0, String::new()));
-        for _ in 0..PATTERNS {
+        for _ in 0..BYTES_PER_PARSER / parser.bytes {
             let (start, unit) = (parser.input(&mut dice, 2), parser.input(&mut dice, 3));
-            let time = |bytes: usize, tries: usize| {
-                let input = start.clone() + &unit.repeat(bytes / unit.len());
+            // An even number, or one input would leave a quote or fence open and the other not.
+            let few = parser.bytes / GROWTH / unit.len() / 2 * 2;
+            let time = |units: usize, tries: usize| {
+                let input = start.clone() + &unit.repeat(units);
                 let once = |_| {
                     let started = Instant::now();
                     (parser.run)(&input);
@@ -25,9 +28,9 @@ pub fn run() -> Result<()> {
                 (0..tries).map(once).fold(f64::MAX, f64::min)
             };
             let growth = |tries| {
-                let long = time(parser.bytes, tries);
+                let long = time(few * GROWTH, tries);
                 // Times of a few microseconds are mostly noise.
-                (long / time(parser.bytes / GROWTH, tries).max(0.05), long)
+                (long / time(few, tries).max(0.05), long)
             };
             if growth(1).0 > worst.0
                 && let (growth, long) = growth(3)

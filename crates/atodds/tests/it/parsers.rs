@@ -28,7 +28,7 @@ const CONDITIONS: &str = "When ¦if ¦unless ¦except ¦in production¦on Friday
 const MARKDOWN: &str = "\n\n¦- ¦  - ¦1. ¦# ¦> ¦|¦|--|\n¦```bash\n¦```text\n¦```¦**¦_¦~~¦<example>¦</example>¦<!--¦-->¦---\n¦paths: [¦paths: ¦{a,¦}¦[a](¦[\
     ¦@a.md ¦Never:¦Use it now. ¦never use ¦ or ¦instead of ¦git push \\\n¦# Bad\n¦&amp;¦It must ¦overrides ";
 const ROWS: &str = "text¦,text\n¦key;¦priority¦tags¦,¦\"\"¦{\"text\":\"a\"}\n¦{\"text\":¦{\"scope\":¦[¦]¦}¦\\ud800¦1e999¦null¦true¦- ¦1. ¦sep=;\n";
-const CHAT: &str = "From now on ¦We never ¦always ¦use npm¦Remember that ¦I prefer ¦?¦!¦> ¦```¦<a>¦</a>¦- ¦t-1 ¦is right¦no, ¦because \
+const CHAT: &str = "From now on ¦We never ¦always ¦use npm¦Remember that ¦I prefer ¦?¦!¦> ¦```¦<a>¦</a>¦- ¦t-1 ¦is right¦no, ¦Except it. ¦because \
     ¦password=¦sk-¦AKIA¦-----BEGIN ¦://¦@¦eyJ";
 
 pub const PARSERS: [Parser; 7] = [

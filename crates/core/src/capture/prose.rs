@@ -1,7 +1,11 @@
 //! Finds the sentences of a message that are the user's own, and meant.
 
 use super::{has, pattern};
-use crate::{context::is_own_output, limits, secrets, text::sentences};
+use crate::{
+    context::is_own_output,
+    limits, secrets,
+    text::{Span, sentences},
+};
 
 pattern!(
     MACHINE_LINE,
@@ -48,8 +52,8 @@ pub fn own_sentences(message: &str) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
     let (mut closer, mut in_quotes) = (None::<String>, false);
     for line in &unwrapped(&message) {
-        if let Some(end) = &closer {
-            closer = closer.clone().filter(|_| !line.contains(end.as_str()));
+        if closer.is_some() {
+            closer.take_if(|end| line.contains(end.as_str()));
             continue;
         }
         closer = block_end(line.trim());
@@ -59,9 +63,8 @@ pub fn own_sentences(message: &str) -> Vec<String> {
         if line.trim_start().starts_with('<') || has(&MACHINE_LINE, line) || is_own_output(line) {
             continue;
         }
-        for sentence in
-            sentences(without_bullet(line)).iter().map(|span| span.of(without_bullet(line)))
-        {
+        let line = without_bullet(line);
+        for sentence in Span::all_of(&sentences(line), line) {
             if has(&IRONY, &sentence) {
                 return Vec::new();
             }
@@ -75,9 +78,8 @@ pub fn own_sentences(message: &str) -> Vec<String> {
                 continue;
             }
             let rule = found.pop_if(|_| has(&EXCEPTION, &sentence));
-            let sentence = rule.map_or(sentence.clone(), |rule| format!("{rule} {sentence}"));
             if !is_quoted && secrets::find(&sentence).is_none() && !has(&CREDENTIAL, &sentence) {
-                found.push(sentence);
+                found.push(rule.map_or(String::new(), |rule| rule + " ") + &sentence);
             }
         }
     }

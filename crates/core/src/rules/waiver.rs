@@ -57,7 +57,8 @@ fn is_in_phrase(word: &Word) -> bool {
 /// The noun phrase that starts here, and where it ends.
 fn thing_at(words: &[Word], at: usize) -> Option<(Thing, usize)> {
     let start = at + usize::from(is(words, at, &DETERMINERS));
-    let length = words.get(start..)?.iter().take_while(|word| is_in_phrase(word)).count();
+    let ahead = words.get(start..)?.iter().take(LONGEST_PHRASE + 1);
+    let length = ahead.take_while(|word| is_in_phrase(word)).count();
     let phrase = words.get(start..start + length).filter(|_| length <= LONGEST_PHRASE)?;
     let span = Span::covering(phrase.iter().map(|word| word.span))?;
     Some((

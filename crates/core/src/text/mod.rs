@@ -29,6 +29,13 @@ impl Span {
         text.chars().take(self.end).skip(self.start).collect()
     }
 
+    /// Reads the text once, where [`Self::of`] would read it for each span.
+    pub fn all_of(spans: &[Self], text: &str) -> Vec<String> {
+        let chars: Vec<char> = text.chars().collect();
+        let piece = |span: &Self| chars.iter().take(span.end).skip(span.start).collect();
+        spans.iter().map(piece).collect()
+    }
+
     #[must_use]
     pub fn shifted(self, by: usize) -> Self {
         Self::new(self.start + by, self.end + by)

@@ -68,10 +68,8 @@ pub fn cosine(a: &[f32], b: &[f32]) -> f32 {
 impl Detector {
     /// Embeds the texts together.
     pub fn subjects(&self, texts: &[&str]) -> Vec<Subject> {
-        let pieces: Vec<Vec<String>> = texts
-            .iter()
-            .map(|text| passages(text).iter().map(|span| span.of(text)).collect())
-            .collect();
+        let pieces: Vec<Vec<String>> =
+            texts.iter().map(|text| Span::all_of(&passages(text), text)).collect();
         let all: Vec<&str> = pieces.iter().flatten().map(String::as_str).collect();
         let embedded = self.embedder().and_then(|embedder| {
             embedder.embed(&all).map_err(|error| SkippedCheck::for_now(Step::Embedding, error))
@@ -106,8 +104,8 @@ impl Detector {
                 Vec::new()
             })
             .into_iter();
-        let passage = |span: Span| {
-            let (piece, vector) = (span.of(text), vectors.next().unwrap_or_default());
+        let passage = |(piece, span): (String, Span)| {
+            let vector = vectors.next().unwrap_or_default();
             let legible =
                 !vector.is_empty() && self.embedder().is_ok_and(|it| it.knows_language(&piece));
             Passage {
@@ -119,7 +117,9 @@ impl Detector {
                 legible,
             }
         };
-        let passages: Vec<Passage> = passages(text).into_iter().map(passage).collect();
+        let spans = passages(text);
+        let passages: Vec<Passage> =
+            Span::all_of(&spans, text).into_iter().zip(spans).map(passage).collect();
         if skipped.is_empty() && passages.iter().any(|passage| !passage.legible) {
             skipped.push(SkippedCheck::for_good(Step::Judge, UNKNOWN_LANGUAGE));
         }
