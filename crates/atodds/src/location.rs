@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use atodds_engine::import::read_plain_utf8;
+
 pub const CONFIG_FILE: &str = "atodds.toml";
 const STORE_FOLDER: &str = ".atodds";
 const STORE_FILE: &str = "store.db";
@@ -50,10 +52,10 @@ pub fn default_store(start: &Path) -> PathBuf {
 
 /// In a linked worktree, `.git` is a file that leads to the repository that all of them share.
 fn main_checkout(worktree: &Path) -> Option<PathBuf> {
-    let link = fs::read_to_string(worktree.join(".git")).ok()?;
+    let link = read_plain_utf8(&worktree.join(".git")).ok()?;
     let own = worktree.join(link.strip_prefix("gitdir:")?.trim());
     let shared =
-        own.join(fs::read_to_string(own.join("commondir")).ok()?.trim()).canonicalize().ok()?;
+        own.join(read_plain_utf8(&own.join("commondir")).ok()?.trim()).canonicalize().ok()?;
     let is_bare = shared.file_name().is_none_or(|name| name != ".git");
     if is_bare { Some(shared) } else { shared.parent().map(Path::to_path_buf) }
 }

@@ -1,9 +1,12 @@
 //! The committed file of findings that a team has decided to live with, and why.
 
-use std::{fs, io, path::Path};
+use std::{io, path::Path};
 
 use atodds_core::{limits, text::excerpt};
-use atodds_engine::{Error, Result, import::decode};
+use atodds_engine::{
+    Error, Result,
+    import::{decode, read_plain},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Finding, text_file::TextFile};
@@ -28,7 +31,7 @@ pub struct Entry {
 }
 
 fn bytes_of(path: &Path) -> Result<Vec<u8>> {
-    match fs::read(path) {
+    match read_plain(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         read => read.map_err(|error| Error::invalid(format!("it cannot be read: {error}"))),
     }

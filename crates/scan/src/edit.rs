@@ -1,13 +1,12 @@
 //! Carries a ruling back to the files that its sides came from.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use atodds_core::{
-    limits::FILE_BYTES,
     records::{Claim, Origin, Outcome},
     text::{normalise, one_line},
 };
-use atodds_engine::{Error, Result, views::TensionView};
+use atodds_engine::{Error, Result, import::read_plain, views::TensionView};
 use serde::Serialize;
 
 use crate::{Document, Loading, store, text_file::TextFile};
@@ -174,12 +173,8 @@ fn rewritten(
 fn read_within(root: &Path, path: &str) -> Result<TextFile> {
     let unreadable = |error| Error::invalid(format!("the file cannot be read: {error}"));
     let real = root.join(path).canonicalize().map_err(unreadable)?;
-    let size = fs::metadata(&real).map_err(unreadable)?;
     if !real.starts_with(root.canonicalize().map_err(unreadable)?) {
         return Err(Error::invalid("the file is outside the project"));
     }
-    if !size.is_file() || size.len() > FILE_BYTES as u64 {
-        return Err(Error::invalid("the file is no longer an instruction file"));
-    }
-    TextFile::from_bytes(&fs::read(real).map_err(unreadable)?)
+    TextFile::from_bytes(&read_plain(&real).map_err(unreadable)?)
 }

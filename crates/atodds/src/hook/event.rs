@@ -1,11 +1,11 @@
 //! The hosts' hook protocols.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use atodds_engine::{Error, Result, import::decode};
+use atodds_engine::{
+    Error, Result,
+    import::{decode, read_plain_utf8},
+};
 use serde_json::{Value, json};
 
 use crate::{hosts::CodingAgent, input};
@@ -99,7 +99,7 @@ impl Event {
 
     pub fn is_a_second_copy(&self, root: &Path) -> bool {
         self.configured_for.is_some_and(|host| host != self.host)
-            && fs::read_to_string(root.join(".cursor/hooks.json"))
+            && read_plain_utf8(&root.join(".cursor/hooks.json"))
                 .is_ok_and(|hooks| hooks.contains("hook --host cursor"))
     }
 

@@ -4,9 +4,9 @@ mod change;
 mod json;
 mod toml;
 
-use std::{fs, io, path::Path};
+use std::{io, path::Path};
 
-use atodds_engine::{Error, Result};
+use atodds_engine::{Error, Result, import::read_plain_utf8};
 pub use change::{FileChange, apply};
 use serde_json::{Value, json};
 
@@ -120,12 +120,9 @@ fn parts(host: CodingAgent, program: &str) -> Vec<(&'static str, Vec<Part>)> {
 
 /// None if there is no file.
 fn read(file: &Path) -> Result<Option<String>> {
-    match fs::read_to_string(file) {
+    match read_plain_utf8(file) {
         Ok(text) => Ok(Some(text)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-            Err(Error::invalid("it is not UTF-8; save it in that encoding"))
-        }
         Err(error) => Err(Error::invalid(error)),
     }
 }
@@ -204,7 +201,7 @@ pub fn plan(
 pub fn extent(root: &Path, host: CodingAgent) -> Extent {
     let mut present = Vec::new();
     for (path, parts) in parts(host, "atodds") {
-        let text = fs::read_to_string(root.join(path)).unwrap_or_default();
+        let text = read_plain_utf8(&root.join(path)).unwrap_or_default();
         present
             .extend(parts.iter().map(|part| part.is_in(text.trim_start_matches(BYTE_ORDER_MARK))));
     }

@@ -129,9 +129,9 @@ fn only_a_person_turns_the_dialog_on_and_is_offered_the_import() {
 #[test]
 fn a_write_that_fails_puts_the_other_files_back() {
     let sandbox = Sandbox::new();
-    let large = format!("{{\n  \"pad\": \"{}\",\n  \"last\": 1\n}}\n", "x".repeat(5 << 20));
+    let large = format!("{{\n  \"pad\": \"{}\",\n  \"last\": 1\n}}\n", "x".repeat(3 << 20));
     sandbox.write(".claude/settings.json", &large);
-    let script = "ulimit -f 4096 && exec \"$0\" setup claude-code";
+    let script = "ulimit -f 2048 && exec \"$0\" setup claude-code";
     sandbox
         .program("sh", &["-c", script, env!("CARGO_BIN_EXE_atodds")])
         .run()
@@ -165,6 +165,13 @@ fn a_broken_link_is_refused() {
         sandbox.atodds(&["setup", "claude-code"]).run().fails_with("symbolic link");
         assert!(sandbox.path(link).is_symlink() && !sandbox.path(".mcp.json").exists());
     }
+}
+
+#[test]
+fn a_settings_file_that_never_ends_is_refused() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("/dev/zero", sandbox.path(".mcp.json")).unwrap();
+    sandbox.atodds(&["setup", "claude-code"]).run().fails_with("not a plain file");
 }
 
 #[test]

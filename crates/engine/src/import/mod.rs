@@ -3,6 +3,7 @@
 mod decode;
 mod json_lines;
 mod list;
+mod plain;
 mod table;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use atodds_core::{
 };
 pub use decode::{Stored, decode, decode_exactly};
 pub use json_lines::object;
+pub use plain::{read_plain, read_plain_utf8};
 use serde_json::{Map, Value};
 
 use crate::{Error, Result};
@@ -142,7 +144,7 @@ fn read<'a>(name: &'a str, bytes: &[u8], format: Option<Format>) -> Result<Rows<
         Format::List => list::read(&text, &mut rows)?,
     }
     if rows.parsed.rows.is_empty() {
-        return Err(Error::invalid(format!("{name} holds no claims"))
+        return Err(Error::invalid(format!("{name}: it holds no claims"))
             .hint("give one claim a line, a CSV file with a `text` column, or JSON Lines"));
     }
     Ok(rows)

@@ -6,12 +6,13 @@ mod walk;
 
 use std::{
     collections::{HashMap, VecDeque},
-    fs,
     path::{Component, Path, PathBuf},
 };
 
-use atodds_core::limits::FILE_BYTES;
-use atodds_engine::{Error, Result, import};
+use atodds_engine::{
+    Error, Result,
+    import::{self, read_plain},
+};
 use front_matter::FrontMatter;
 use globset::{Glob, GlobSet};
 pub use hosts::{Host, Loading};
@@ -256,14 +257,7 @@ impl Loader<'_> {
         if !is_inside && !follow_outside && !paths.iter().any(|named| named == file) {
             return Err(LEADS_OUTSIDE.into());
         }
-        let metadata = fs::metadata(&real).map_err(unreadable)?;
-        if !metadata.is_file() {
-            return Err("it is not a plain file".into());
-        }
-        if metadata.len() > FILE_BYTES as u64 {
-            return Err(format!("it is over the limit of {} MiB", FILE_BYTES >> 20));
-        }
-        let bytes = fs::read(&real).map_err(unreadable)?;
+        let bytes = read_plain(&real).map_err(unreadable)?;
         let text = import::decode(&bytes).map_err(|error| error.message)?;
         let path = shown(root, if is_inside { &real } else { file });
         let mut document = if table::is_table(&path) {
@@ -292,8 +286,8 @@ fn without_dots(path: &Path) -> PathBuf {
 
 fn claude_excludes(root: &Path) -> GlobSet {
     let patterns = |name: &str| {
-        let file = Some(root.join(".claude").join(name)).filter(|file| file.is_file())?;
-        let mut settings: serde_json::Value = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
+        let bytes = read_plain(&root.join(".claude").join(name)).ok()?;
+        let mut settings: serde_json::Value = serde_json::from_slice(&bytes).ok()?;
         serde_json::from_value::<Vec<String>>(settings.get_mut("claudeMdExcludes")?.take()).ok()
     };
     let all = ["settings.json", "settings.local.json"].into_iter().filter_map(patterns).flatten();

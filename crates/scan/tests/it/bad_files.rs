@@ -1,6 +1,6 @@
 //! A file gives the same findings however it was saved, or a warning that names it.
 
-use atodds_scan::{Target, discover};
+use atodds_scan::{Target, accepted::Accepted, discover};
 
 use crate::repository::{DENIAL, RULE, Repository};
 
@@ -106,4 +106,15 @@ fn a_bad_row_of_a_table_is_named_with_its_line() {
         repository.discover().warnings,
         ["directives.jsonl: skipped, because line 2: there is no `text` field"]
     );
+}
+
+#[test]
+fn a_file_of_accepted_findings_that_never_ends_is_refused() {
+    let repository = Repository::of(&[]);
+    repository.link("endless.toml", "/dev/zero");
+    repository.write("large.toml", vec![b'#'; (4 << 20) + 1]);
+    for (name, cause) in [("endless.toml", "not a plain file"), ("large.toml", "limit of 4 MiB")] {
+        let message = Accepted::read(&repository.0.path().join(name)).unwrap_err().message;
+        assert!(message.contains(name) && message.contains(cause), "{message}");
+    }
 }

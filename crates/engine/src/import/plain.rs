@@ -1,0 +1,20 @@
+//! Reads the files of a repository, which may hold a link to a device or a pipe that never ends.
+
+use std::{fs, io, path::Path};
+
+use atodds_core::limits::FILE_BYTES;
+
+pub fn read_plain(path: &Path) -> io::Result<Vec<u8>> {
+    match fs::metadata(path)? {
+        it if !it.is_file() => Err(io::Error::other("it is not a plain file")),
+        it if it.len() > FILE_BYTES as u64 => {
+            Err(io::Error::other(format!("it is over the limit of {} MiB", FILE_BYTES >> 20)))
+        }
+        _ => fs::read(path),
+    }
+}
+
+pub fn read_plain_utf8(path: &Path) -> io::Result<String> {
+    String::from_utf8(read_plain(path)?)
+        .map_err(|_| io::Error::other("it is not UTF-8; save it in that encoding"))
+}
