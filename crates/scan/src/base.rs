@@ -32,8 +32,12 @@ pub fn documents_at(revision: &str, target: &Target) -> Result<Vec<Document>> {
         let run = |args: &[&str]| git(&target.root, &index, args, Stdio::null());
         let prefix = run(&["rev-parse", "--show-prefix"])?;
         let named = format!("{revision}^{{tree}}");
-        let id = run(&["rev-parse", "--verify", "--end-of-options", &named])?;
-        run(&["read-tree", "--no-sparse-checkout", &id])?;
+        let content = match run(&["rev-parse", "--verify", "--end-of-options", &named]) {
+            // A pre-commit hook also runs before the first commit.
+            Err(_) if revision == "HEAD" => "--empty".into(),
+            id => id?,
+        };
+        run(&["read-tree", "--no-sparse-checkout", &content])?;
         let is_named = |path: &str| target.paths.contains(&target.root.join(path));
         // A link has no ending to go by, and may lead to a folder of rules.
         let entries = run(&["ls-files", "-z", "--format=%(objectmode) %(path)"])?;

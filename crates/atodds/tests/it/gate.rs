@@ -147,6 +147,8 @@ fn base_leaves_only_new_findings_and_the_checkout_alone() {
     sandbox.write("web/AGENTS.md", TABS);
     git(&["init", "--quiet"]);
     git(&["add", "."]);
+    let before_any_commit = scan(&sandbox, &["--base", "HEAD"]);
+    assert_eq!(ids(&before_any_commit).len(), 2);
     git(&["commit", "--quiet", "--message", "Rules"]);
     sandbox.write("web/AGENTS.md", format!("# Web\n\n{TABS}- Use hooks\n- Never use hooks\n"));
     let status = git(&["status", "--porcelain"]);
