@@ -9,7 +9,7 @@ use std::{
 use atodds_engine::{Error, Result};
 
 use crate::{
-    api::GetAudit,
+    api::{GetAudit, Recheck},
     app::{App, IfMissing},
     args::Global,
     backend::Backend,
@@ -56,12 +56,15 @@ pub fn run(app: &App) -> Result<()> {
     if app.config.server.is_some() {
         return Ok(());
     }
-    app.reach(IfMissing::Fail, |backend| match backend {
-        Backend::Local(session) if session.take_due_audit()? => {
-            #[cfg(unix)]
-            let _ = rustix::process::nice(10);
-            audit::run_to_end(app, backend, false).map(drop)
+    #[cfg(unix)]
+    let _ = rustix::process::nice(10);
+    app.reach(IfMissing::Fail, |backend| {
+        backend.call(Recheck { limit: None })?;
+        match backend {
+            Backend::Local(session) if session.take_due_audit()? => {
+                audit::run_to_end(app, backend, false).map(drop)
+            }
+            _ => Ok(()),
         }
-        _ => Ok(()),
     })
 }

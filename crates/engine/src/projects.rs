@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Error, Owner, Result, Session,
+    Credential, Engine, Error, Owner, Result, Session,
     read::{check_limit, cut},
     store::{ADMIN_LOG, Access},
     tokens::sha256,
@@ -102,5 +102,29 @@ impl Owner<'_> {
         )?;
         tx.commit()?;
         Ok(settings)
+    }
+}
+
+impl Engine {
+    /// Does a chore as the store's own agent. Returns the keys of the projects where it found work.
+    pub(crate) fn in_each_project(
+        &self,
+        chore: impl Fn(&Session) -> Result<bool>,
+    ) -> Result<Vec<String>> {
+        let agent = self.session(&Credential::LocalAgent, None)?;
+        let (mut after, mut done, mut failure) = (String::new(), Vec::new(), None);
+        loop {
+            let keys = self.store.begin(ADMIN_LOG, Access::Read)?.project_keys(&after, 256)?;
+            let Some(last) = keys.last().cloned() else { return failure.map_or(Ok(done), Err) };
+            for project in keys {
+                let session = Session { project, ..agent.clone() };
+                // One project's fault must not hold up the later ones.
+                match chore(&session) {
+                    Ok(had_work) => done.extend(had_work.then_some(session.project)),
+                    Err(error) => failure = Some(error.at(format!("project {}", session.project))),
+                }
+            }
+            after = last;
+        }
     }
 }

@@ -8,13 +8,18 @@ use atodds_engine::Result;
 use super::{Server, courier::Courier};
 
 const IDLE: Duration = Duration::from_millis(500);
-const BETWEEN_LOOKS_FOR_AUDITS: Duration = Duration::from_secs(600);
+const BETWEEN_ROUNDS_OF_PROJECTS: Duration = Duration::from_secs(600);
 
 pub fn start(server: &'static Server) {
     let courier = Courier::new(server);
     repeat("webhooks", IDLE, move || courier.round());
     repeat("captures", IDLE, || server.engine.check_waiting_messages());
-    repeat("audits", BETWEEN_LOOKS_FOR_AUDITS, || {
+    repeat("rechecks", BETWEEN_ROUNDS_OF_PROJECTS, || {
+        let projects = server.engine.catch_up_everywhere()?;
+        projects.iter().for_each(|project| tracing::info!(project, "rechecked"));
+        Ok(false)
+    });
+    repeat("audits", BETWEEN_ROUNDS_OF_PROJECTS, || {
         server
             .engine
             .run_due_audits()?

@@ -92,6 +92,14 @@ fn pulling_the_models_checks_what_was_written_without_them() {
 }
 
 #[test]
+fn background_work_checks_what_was_written_without_the_models() {
+    let sandbox = Sandbox::new();
+    sandbox.atodds(&["remember", "The wiki is public", "The wiki is private"]).text();
+    sandbox.atodds(&["background"]).with_models().text();
+    assert_eq!([&sandbox.counts()["unchecked"], &sandbox.counts()["claims"]["active"]], [0, 1]);
+}
+
+#[test]
 fn status_and_a_plain_context_load_no_model() {
     let sandbox = Sandbox::new();
     sandbox.atodds(&["remember", FRIDAYS]).text();

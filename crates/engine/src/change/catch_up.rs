@@ -2,7 +2,7 @@
 
 use super::Mode;
 use crate::{
-    Result, Session,
+    Engine, Result, Session,
     store::Access,
     views::{Done, Effects, Rechecked},
 };
@@ -64,5 +64,12 @@ impl Session<'_> {
         }
         done.subject.remaining = self.begin(Access::Read)?.count_unchecked()?;
         Ok(done)
+    }
+}
+
+impl Engine {
+    /// Returns the keys of the projects that had claims to check.
+    pub fn catch_up_everywhere(&self) -> Result<Vec<String>> {
+        self.in_each_project(|session| Ok(session.catch_up(usize::MAX)?.subject.rechecked > 0))
     }
 }

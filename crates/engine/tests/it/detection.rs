@@ -186,6 +186,19 @@ fn claims_written_without_models_are_checked_once_they_are_there() {
     }
 }
 
+#[test]
+fn a_server_checks_what_was_written_without_models() {
+    let mut world = World::new();
+    world.says("bot", "The wiki is public");
+    world.says("ada", "The wiki is private");
+    assert!(world.engine.catch_up_everywhere().unwrap().is_empty());
+
+    world.restart(REAL_MODELS.clone());
+    assert_eq!([(); 2].map(|()| world.engine.catch_up_everywhere().unwrap().len()), [1, 0]);
+    let counts = world.as_("ada").status(1).unwrap().counts;
+    assert_eq!((world.tensions().len(), counts.unchecked), (1, 0));
+}
+
 /// Points every text along one axis, so that a vector shows which model made it.
 struct Axis {
     size: usize,

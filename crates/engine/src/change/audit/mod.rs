@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Mode};
 use crate::{
-    Credential, Engine, Result, Session,
+    Engine, Result, Session,
     detect::SkippedCheck,
     error::screen,
-    store::{ADMIN_LOG, Access, ClaimFilter, EventFilter, Tx},
+    store::{Access, ClaimFilter, EventFilter, Tx},
     tokens::after_seconds,
     views::{TensionView, Viewer},
 };
@@ -317,27 +317,12 @@ impl Change<'_> {
 }
 
 impl Engine {
-    /// Runs the audit of each project that is due, as the store's own agent. Returns their keys.
+    /// Runs the audit of each project that is due. Returns their keys.
     pub fn run_due_audits(&self) -> Result<Vec<String>> {
-        let agent = self.session(&Credential::LocalAgent, None)?;
-        let (mut after, mut audited, mut failure) = (String::new(), Vec::new(), None);
-        loop {
-            let keys = self.store.begin(ADMIN_LOG, Access::Read)?.project_keys(&after, 256)?;
-            let Some(last) = keys.last().cloned() else { return failure.map_or(Ok(audited), Err) };
-            for project in keys {
-                let session = Session { project, ..agent.clone() };
-                let run = || {
-                    let is_due = session.take_due_audit()?;
-                    while is_due && !session.audit(false, None)?.done {}
-                    Ok(is_due)
-                };
-                // One project's fault must not keep the later ones from their audits.
-                match run() {
-                    Ok(was_due) => audited.extend(was_due.then_some(session.project)),
-                    Err(error) => failure = Some(error),
-                }
-            }
-            after = last;
-        }
+        self.in_each_project(|session| {
+            let is_due = session.take_due_audit()?;
+            while is_due && !session.audit(false, None)?.done {}
+            Ok(is_due)
+        })
     }
 }
