@@ -3,7 +3,10 @@
 //! Nothing is ever invalidated. An index's key holds a random version, which the database replaces
 //! when an entry could change, and a claim is used only if its row still has the same bytes.
 
-use std::sync::{Arc, RwLock};
+use std::{
+    convert::Infallible,
+    sync::{Arc, RwLock},
+};
 
 use atodds_core::records::{Claim, ClaimId};
 use quick_cache::{Weighter, sync::Cache};
@@ -83,13 +86,11 @@ impl<K> Weighter<K, Arc<Parsed>> for Bytes {
 impl Kept {
     /// Empty if it is new. It is weighed again whenever its project has doubled.
     pub fn sheet(&self, index: i64, sketches: usize) -> Arc<RwLock<Sheet>> {
-        match self.sheets.get(&index) {
-            Some((sheet, weighed)) if sketches <= 2 * weighed => sheet,
-            known => {
-                let sheet = known.map(|(sheet, _)| sheet).unwrap_or_default();
-                self.sheets.insert(index, (sheet.clone(), sketches));
-                sheet
-            }
+        let empty = || Ok::<_, Infallible>((Arc::default(), sketches));
+        let Ok((sheet, weighed)) = self.sheets.get_or_insert_with(&index, empty);
+        if sketches > 2 * weighed {
+            self.sheets.insert(index, (sheet.clone(), sketches));
         }
+        sheet
     }
 }
