@@ -205,7 +205,7 @@ pub fn require_person(actor: &Actor, act: &str) -> Result<()> {
     if actor.kind == ActorKind::Human {
         return Ok(());
     }
-    let hint = "ask a person to run this in their own terminal; an agent can suggest an answer with `atodds tensions propose`";
+    let hint = "ask a person to run this in their own terminal; for a tension, an agent can suggest an answer with `atodds tensions propose`";
     let name = &actor.name;
     Err(Error::forbidden(format!("only a person can {act}, and the caller is the agent `{name}`"))
         .hint(hint))

@@ -27,6 +27,8 @@ pub struct Error {
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+const REFUSED_BY_STORE: &str = "the store refused";
+
 impl Error {
     pub fn new(code: Code, message: impl ToString) -> Self {
         Self { code, message: message.to_string(), hint: None }
@@ -59,6 +61,15 @@ impl Error {
     /// The same request may succeed later.
     pub fn unavailable(message: impl ToString) -> Self {
         Self::new(Code::Unavailable, message)
+    }
+
+    /// The database turned a statement down, as a constraint or a trigger does.
+    pub(crate) fn refused_by_store(cause: impl std::fmt::Display) -> Self {
+        Self::storage(format!("{REFUSED_BY_STORE}: {cause}")).hint("run `atodds doctor`")
+    }
+
+    pub(crate) fn is_refused_by_store(&self) -> bool {
+        self.message.starts_with(REFUSED_BY_STORE)
     }
 
     #[must_use]

@@ -167,8 +167,7 @@ impl Owner<'_> {
                 line => {
                     counted.count(&line);
                     // What the database refuses here is the export's fault.
-                    let blamed = |error: Error| match error.message.starts_with("the store refused")
-                    {
+                    let blamed = |error: Error| match error.is_refused_by_store() {
                         true => at_line(Error::invalid(error.message)),
                         false if error.code == Code::InvalidInput => at_line(error),
                         false => error,

@@ -121,7 +121,7 @@ impl From<postgres::Error> for Error {
             }
             "28" | "3D" => Self::storage(format!("the database refused the connection: {message}"))
                 .hint("check the user, password and database in ATODDS_DB"),
-            _ => Self::storage(format!("the store refused: {message}")).hint("run `atodds doctor`"),
+            _ => Self::refused_by_store(message),
         }
     }
 }

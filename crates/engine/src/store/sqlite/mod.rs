@@ -128,10 +128,7 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::DatabaseCorrupt) => {
                 ("the store is damaged", "restore a backup, or an export into a new store")
             }
-            _ => {
-                return Self::storage(format!("the store refused: {error}"))
-                    .hint("run `atodds doctor`");
-            }
+            _ => return Self::refused_by_store(error),
         };
         Self::storage(message).hint(hint)
     }
