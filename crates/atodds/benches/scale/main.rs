@@ -9,6 +9,7 @@ mod pages;
 mod parsers;
 mod parsing;
 mod processes;
+mod scan;
 mod seed;
 mod server;
 
@@ -17,7 +18,7 @@ use std::time::Instant;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn() -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 8] = [
+const BENCHMARKS: [(&str, Benchmark); 9] = [
     ("startup", processes::startup),
     ("hooks", processes::hooks),
     ("pages", pages::run),
@@ -26,6 +27,7 @@ const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("projects", http::projects),
     ("index", index::run),
     ("parsers", parsing::run),
+    ("scan", scan::run),
 ];
 
 fn report(name: &str, mut milliseconds: Vec<f64>) {
