@@ -46,11 +46,6 @@ pub fn login(app: &App, url: Option<&str>) -> Result<()> {
     let config = &app.config;
     let Server { url, is_from_file } = server(app, url)?
         .ok_or_else(|| Error::invalid("no server is named").hint("add its URL"))?;
-    if let Some(base) = url.strip_suffix("/v1").filter(|base| !base.ends_with('/')) {
-        return Err(Error::invalid("a server's URL is given without /v1")
-            .hint(format!("run `atodds login {base}`"))
-            .into());
-    }
     // What a committed file names gets only a token that was typed or piped for it.
     let token = match config.token.clone().filter(|_| !is_from_file) {
         Some(token) => token,

@@ -28,7 +28,11 @@ impl Server {
         if uri.query().is_some() {
             return Err(Error::invalid("a server's URL has no query"));
         }
-        Ok(Self { url: uri.to_string().trim_end_matches('/').to_owned(), is_from_file })
+        let whole = uri.to_string();
+        let url = whole.trim_end_matches('/');
+        // People give the API's address too, and each request adds that ending itself.
+        let base = url.strip_suffix("/v1").filter(|_| uri.path() != "/").unwrap_or(url);
+        Ok(Self { url: base.to_owned(), is_from_file })
     }
 
     pub fn client(&self, config: &Config) -> Result<Client> {

@@ -95,6 +95,18 @@ fn every_command_prints_the_same_as_it_does_locally() {
 }
 
 #[test]
+fn the_address_of_the_api_names_its_server() {
+    let (store, client) = (Store::sqlite(), Sandbox::new());
+    let server = store.serve();
+    store.atodds(&["remember", "The wiki is public"]).token(&store.owner).text();
+    for ending in ["/", "/v1", "/v1/"] {
+        let url = format!("{}{ending}", server.url);
+        let context = client.atodds(&["context"]).token(&store.owner).env("ATODDS_URL", &url);
+        assert!(context.text().contains("The wiki is public"), "{url}");
+    }
+}
+
+#[test]
 fn login_saves_a_token_for_the_person_and_one_for_their_agents() {
     let (store, client) = (Store::sqlite(), Sandbox::new());
     let server = store.serve();
@@ -163,15 +175,13 @@ fn logging_in_again_leaves_no_spare_token_for_the_agent() {
 }
 
 #[test]
-fn login_and_logout_say_what_is_wrong() {
+fn logout_says_what_is_wrong() {
     let (store, client) = (Store::sqlite(), Sandbox::new());
     let server = store.serve();
     let with_version = format!("{}/v1/", server.url);
     client.atodds(&["logout"]).run().fails_with("not logged in to any server");
-    client
-        .atodds(&["login", &with_version])
-        .feed(&store.owner)
-        .fails_with(&format!("`atodds login {}`", server.url));
-    client.atodds(&["login", &server.url]).feed(&store.owner).ok();
-    client.atodds(&["logout", &with_version]).run().fails_with(&format!("one of: {}", server.url));
+    client.atodds(&["login", &with_version]).feed(&store.owner).ok();
+    let another = format!("{}/other", server.url);
+    client.atodds(&["logout", &another]).run().fails_with(&format!("one of: {}", server.url));
+    client.atodds(&["logout", &server.url]).run().ok();
 }
