@@ -6,6 +6,8 @@ from enum import IntEnum
 from pathlib import Path
 
 HERE = Path(__file__).parent
+RUNS = HERE / "runs"
+ASSETS = HERE.parent / "crates/detect/assets"
 LABELLED = re.compile(r"([xcd]) (\w+)(?: (critical|high|medium|low))? \| (\S.*)")
 
 
@@ -49,24 +51,28 @@ def read_store(path: Path) -> Store:
     return store
 
 
-def read_round(name: str) -> list[Store]:
-    return [read_store(path) for path in sorted((HERE / f"corpus/{name}-round").glob("*.txt"))]
+def read_folder(name: str) -> list[Store]:
+    return [read_store(path) for path in sorted((HERE / "corpus" / name).glob("*.txt"))]
 
 
 def read_hard_pairs() -> list[tuple[str, str, Label]]:
     """The pairs that `mine.py` found, as they were then labelled."""
     found = []
-    for path in sorted((HERE / "corpus/second-round").glob("*.tsv")):
+    for path in sorted((HERE / "corpus/hard-pairs").glob("*.tsv")):
         for line in path.read_text(encoding="utf-8").splitlines():
             mark, a, b = line.split("\t")
             found.append((a, b, MARKS[mark]))
     return found
 
 
+def calibration_domains() -> set[str]:
+    return set((HERE / "calibration-domains.txt").read_text(encoding="utf-8").split())
+
+
 def read_split() -> tuple[list[Store], list[Store]]:
     """The stores to train on, and the whole domains kept back for calibration."""
-    kept_back = set((HERE / "calibration-domains.txt").read_text(encoding="utf-8").split())
-    stores = [read_store(path) for path in sorted((HERE / "corpus").glob("*.txt"))]
+    kept_back = calibration_domains()
+    stores = read_folder("claims")
     if missing := kept_back - {store.name for store in stores}:
         raise ValueError(f"calibration-domains.txt names no corpus file: {sorted(missing)}")
     return (

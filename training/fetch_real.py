@@ -70,9 +70,13 @@ def readings(lines: list[str], number: int) -> Iterator[str]:
             yield text
 
 
-def find(lines: list[str], number: str, digest: str) -> str | None:
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def find(lines: list[str], number: str, wanted: str) -> str | None:
     for text in readings(lines, int(number)):
-        if hashlib.sha256(text.encode()).hexdigest()[:8] == digest:
+        if digest(text) == wanted:
             return text
     return None
 
@@ -89,8 +93,8 @@ def standing_lines(clones: dict[str, Path]) -> Iterator[dict[str, str | None]]:
     for row in table("lines.tsv"):
         lines = read(clones.get(row["repo"]), row["commit"], row["path"])
         for entry in row["lines"].split():
-            number, digest = entry.split(":")
-            yield {"repo": row["repo"], "text": find(lines, number, digest)}
+            number, wanted = entry.split(":")
+            yield {"repo": row["repo"], "text": find(lines, number, wanted)}
 
 
 def write(file: Path, rows: list[dict[str, str | None]]) -> None:

@@ -9,9 +9,10 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 
+import comparisons
 import judge
-import pairs
-from corpus import HERE, read_split
+import train_notes
+from corpus import HERE
 from neighbours import Embedder
 
 REFERENCE = HERE.parent / "crates/models/tests/pytorch-reference.json"
@@ -55,16 +56,19 @@ def reference(model: Any, tokenizer: Any, texts: list[tuple[str, str]]) -> dict[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("adapter", type=Path, nargs="?", default=HERE / "runs/round3.safetensors")
+    parser.add_argument("adapter", type=Path, nargs="?", default=train_notes.ADAPTER)
     trained = parser.parse_args().adapter
     rng = random.Random(0)
-    training, kept_back = (
-        [(pair.a, pair.b) for store in stores for pair in pairs.written(store)]
-        for stores in read_split()
-    )
+    labelled = [it for it in comparisons.read()[1] if it.pairings and not it.is_neighbour]
+    training = [it.pairings[0].texts for it in labelled if not it.is_kept_back]
+    # The reference is committed, so it holds only text that was written for this project.
+    kept_back = [
+        it.pairings[0].texts for it in labelled if it.is_kept_back and it.source == "claims"
+    ]
     model, tokenizer = judge.load_merged(trained), judge.load_tokenizer()
 
     texts = rng.sample(kept_back, REFERENCE_PAIRS)
+    texts.append(("Größe: `ﬁle_ü.rs` — 本社 🚀", "A  tab\there, and ---------------------- ☃"))
     # One pair is long enough to reach the log-scaled positions.
     texts.append((" ".join(a for a, _ in texts[:8]), " ".join(b for _, b in texts[:8])))
     REFERENCE.write_text(json.dumps(reference(model, tokenizer, texts)) + "\n", encoding="utf-8")

@@ -15,7 +15,6 @@ from corpus import HERE
 BASE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 BASE_REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 ADAPTER = HERE.parent / "crates/models/assets/judge-adapter.safetensors"
-DIRECTIVE_ADAPTER = ADAPTER.with_name("directive-adapter.safetensors")
 RANK = 16
 SCALE = 2
 # Below this distance DeBERTa's relative positions are not bucketed, which `forward` relies on.
@@ -37,8 +36,8 @@ def load_base() -> Any:
     ).eval()
 
 
-def with_new_adapter(base: Any, layers: range = range(12)) -> Any:
-    targets = rf".*layer\.({'|'.join(map(str, layers))})\..*(query_proj|key_proj|value_proj|dense)"
+def with_new_adapter(base: Any) -> Any:
+    targets = r".*layer\.\d+\..*(query_proj|key_proj|value_proj|dense)"
     config = LoraConfig(r=RANK, lora_alpha=RANK * SCALE, target_modules=targets)
     model: Any = get_peft_model(base, config).get_base_model()
     model.classifier.requires_grad_(True)
@@ -68,19 +67,10 @@ def load_adapter(model: Any, tensors: Tensors) -> None:
             model.get_parameter(name).copy_(value)
 
 
-def stacked(*paths: Path) -> Tensors:
-    """A later adapter's tensors replace an earlier one's."""
-    return {name: value for path in paths for name, value in load_file(path).items()}
-
-
-def load_merged(*paths: Path) -> Any:
-    return merged(stacked(*paths))
-
-
 @torch.no_grad()
-def merged(adapter: Tensors) -> Any:
+def load_merged(adapter: Path) -> Any:
     model = load_base()
-    tensors = {name: value.float() for name, value in adapter.items()}
+    tensors = {name: value.float() for name, value in load_file(adapter).items()}
     for name, value in tensors.items():
         module, _, part = name.rpartition(".")
         if part == "lora_a":

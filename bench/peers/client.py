@@ -22,14 +22,17 @@ class Client:
             "Content-Type": "application/json",
         }
 
-    def post(self, route: str, body: dict[str, object]) -> Any:
+    def post(self, route: str, body: dict[str, object], may_skip: bool = False) -> Any:
         """Refuses a reply that was made without a model."""
         self.connection.request("POST", f"/v1/{route}", json.dumps(body).encode(), self.headers)
         response = self.connection.getresponse()
         reply = json.loads(response.read())
         if response.status >= 300:
             raise RuntimeError(f"/v1/{route} answered {response.status}: {reply}")
-        require(not reply["skippedChecks"], f"/v1/{route} skipped {reply['skippedChecks']}")
+        skipped = [
+            it for it in reply["skippedChecks"] if not may_skip or "language" not in it["reason"]
+        ]
+        require(not skipped, f"/v1/{route} skipped {skipped}")
         return reply
 
     def close(self) -> None:

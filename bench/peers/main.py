@@ -12,7 +12,7 @@ from pathlib import Path
 
 from report import SYSTEMS, render
 from timing import Result
-from workload import MOST_CLAIMS, Workload, generate
+from workload import MOST_CLAIMS, Workload, generate, read_stores
 
 FEWEST_CLAIMS = 100
 
@@ -41,6 +41,9 @@ def main() -> None:
         "--claims", type=int, nargs="+", default=[2_000, 20_000], help="the sizes of the stores"
     )
     parser.add_argument("--seed", type=int, default=1, help="picks the claims and queries")
+    parser.add_argument(
+        "--stores", type=Path, help="a folder of JSON Lines stores, whose notes atodds writes too"
+    )
     args = parser.parse_args()
     if not all(FEWEST_CLAIMS <= size <= MOST_CLAIMS for size in args.claims):
         parser.error(f"--claims takes sizes from {FEWEST_CLAIMS} to {MOST_CLAIMS}")
@@ -49,7 +52,7 @@ def main() -> None:
 
     sizes = {}
     for size in args.claims:
-        workload = generate(size, args.seed)
+        workload = generate(size, args.seed, read_stores(args.stores))
         sizes[size] = {system: measure_alone(system, workload) for system in SYSTEMS}
     print(render(sizes))
 

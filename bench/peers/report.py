@@ -6,7 +6,8 @@ from timing import LIMIT, Operation, Result, Times
 from workload import PROBES, READS, WRITES
 
 SYSTEMS = ["mem0", "YantrikDB", "atodds"]
-COLUMNS = ["Claims", "Operation", "System", "Median", "p99", "Median ratio", "p99 ratio", "Against"]
+COLUMNS = ["Claims", "Operation", "System", "Median", "p95", "p99"]
+COLUMNS += ["Median ratio", "p99 ratio", "Against"]
 LEGEND = f"""\
 Times are in milliseconds, of {READS} reads and {WRITES} writes. A search asks for {LIMIT} results.
 A ratio is atodds's time over the peer's, so below 1 atodds is faster. Reads are set against the
@@ -22,12 +23,15 @@ def baseline(operation: Operation, results: dict[str, Result]) -> tuple[str, Tim
 
 def row(size: int, operation: Operation, system: str, results: dict[str, Result]) -> list[str]:
     times = results[system].times[operation]
-    p99 = f"{times.p99:,.1f}" if len(times.milliseconds) > 1 else ""
-    cells = [f"{size:,}", operation.value, system, f"{times.median:,.1f}", p99]
+    tail = [
+        f"{times.percentile(at):,.1f}" if len(times.milliseconds) > 1 else "" for at in (95, 99)
+    ]
+    cells = [f"{size:,}", operation.value, system, f"{times.median:,.1f}", *tail]
     if system != "atodds":
         return [*cells, "", "", ""]
     peer, theirs = baseline(operation, results)
-    return [*cells, f"{times.median / theirs.median:.2f}", f"{times.p99 / theirs.p99:.2f}", peer]
+    ratios = [times.median / theirs.median, times.percentile(99) / theirs.percentile(99)]
+    return [*cells, *(f"{ratio:.2f}" for ratio in ratios), peer]
 
 
 def render(sizes: dict[int, dict[str, Result]]) -> str:

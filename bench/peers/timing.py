@@ -17,6 +17,7 @@ class Operation(Enum):
     CONTEXT = "`context` with a task"
     FAR_WRITE = "checked write, no near neighbour"
     CLOSE_WRITE = "checked write, close neighbours"
+    NOTE_WRITE = "checked write of a note from `--stores`"
     WRITE = "write"
     CONFLICT_PASS = "conflict pass, once"
 
@@ -29,10 +30,9 @@ class Times:
     def median(self) -> float:
         return statistics.median(self.milliseconds)
 
-    @property
-    def p99(self) -> float:
-        """By nearest rank, so of fewer than 100 it is the slowest."""
-        return sorted(self.milliseconds)[math.ceil(0.99 * len(self.milliseconds)) - 1]
+    def percentile(self, percent: int) -> float:
+        """By nearest rank, so of fewer than 100 the 99th is the slowest."""
+        return sorted(self.milliseconds)[math.ceil(percent * len(self.milliseconds) / 100) - 1]
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from client import Client
 from store import Store
-from timing import LIMIT, Operation, Result, probe, require, time_calls
-from workload import Workload
+from timing import LIMIT, Operation, Result, Times, probe, require, time_calls
+from workload import Inputs, Workload
 
 
 def measure(workload: Workload, folder: Path) -> Result:
@@ -35,4 +35,19 @@ def measure(workload: Workload, folder: Path) -> Result:
             Operation.CLOSE_WRITE: time_calls(write, workload.close_writes),
             Operation.FAR_WRITE: time_calls(write, workload.far_writes),
         }
+    if workload.stores:
+        each = [write_notes(notes, folder / str(at)) for at, notes in enumerate(workload.stores)]
+        times[Operation.NOTE_WRITE] = Times([time for one in each for time in one.milliseconds])
     return Result(times, found)
+
+
+def write_notes(notes: list[str], folder: Path) -> Times:
+    """Writes the notes in order to a new store, whose server has its models loaded."""
+    folder.mkdir()
+    store = Store(folder)
+    token = store.agent_token()
+    with store.serve() as url, closing(Client(url, token)) as client:
+        # A real note may have a line in another language, and its receipt then says so.
+        return time_calls(
+            lambda text: client.post("claims", {"text": text}, may_skip=True), Inputs([], notes)
+        )

@@ -1,5 +1,6 @@
 """The claims, queries and writes that every system gets. One seed always gives the same ones."""
 
+import json
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -36,6 +37,7 @@ class Workload:
     tasks: Inputs
     close_writes: Inputs
     far_writes: Inputs
+    stores: list[list[str]]  # Notes from outside, each list for a new store.
 
     def probes(self) -> list[str]:
         """Stored texts, evenly spread from the first to the last."""
@@ -43,7 +45,13 @@ class Workload:
         return [self.claims[last * at // (PROBES - 1)].text for at in range(PROBES)]
 
 
-def generate(size: int, seed: int) -> Workload:
+def read_stores(folder: Path | None) -> list[list[str]]:
+    """The `text` of each line, for each JSON Lines file in the folder."""
+    files = sorted(folder.glob("*.jsonl")) if folder else []
+    return [[json.loads(line)["text"] for line in file.read_bytes().splitlines()] for file in files]
+
+
+def generate(size: int, seed: int, stores: list[list[str]]) -> Workload:
     random = Random(seed)
 
     def fill(template: str, subject: str) -> str:
@@ -67,4 +75,5 @@ def generate(size: int, seed: int) -> Workload:
         tasks=Inputs(queries[each:-READS], queries[-READS:]),
         close_writes=Inputs(writes[:WARM_UP_WRITES], writes[WARM_UP_WRITES:]),
         far_writes=Inputs([], far[:WRITES]),
+        stores=stores,
     )

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use atodds_engine::{Code, Engine, Error, Location, Result, detect::Detector};
-use atodds_models::SecondOpinion;
+use atodds_detect::Detector;
+use atodds_engine::{Code, Engine, Error, Location, Result};
+use atodds_models::Endpoint;
 
 use crate::{
     args::Global,
@@ -47,7 +48,7 @@ impl App {
     }
 
     fn with_config(flags: &Global, config: Config) -> Result<Self> {
-        let second_opinion = SecondOpinion::from_env().map_err(Error::invalid)?;
+        let second_opinion = Endpoint::from_env().map_err(Error::invalid)?;
         let detector = Detector::new(
             config.profile,
             config.model_files.clone(),

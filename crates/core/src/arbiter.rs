@@ -12,6 +12,10 @@ pub struct Conflict<'a> {
     /// The arriving text restates the loser of a ruling that `existing` won.
     pub relapse: bool,
     pub same_batch: bool,
+    /// Holding `existing` would also take away something that it says beside the clashing fact.
+    pub existing_is_entangled: bool,
+    /// The same, of the arriving claim.
+    pub arriving_is_entangled: bool,
     /// Recorded by hand, not detected.
     pub reported: bool,
     /// What the tension would take in a context if it were open.
@@ -80,15 +84,21 @@ pub fn arbitrate(arriving: &Claim, conflicts: &[Conflict], cause: Cause) -> Vec<
 /// The table of precedence. The first row that fits wins.
 fn decide(new: &Claim, conflict: &Conflict, cause: Cause) -> Decision {
     let old = conflict.existing;
-    let updates = conflict.announces_change && !conflict.relapse && new.id > old.id;
+    let updates = conflict.announces_change && !conflict.relapse && new.is_newer_than(old);
     let risky = |claim: &Claim| {
         claim.load_bearing || claim.relayed || claim.status == ClaimStatus::Disputed
     };
     let tied = old.confidence == new.confidence;
+    let new_ranks_higher = new.confidence > old.confidence || (tied && new.is_newer_than(old));
+    let loser_is_entangled = if new_ranks_higher {
+        conflict.existing_is_entangled
+    } else {
+        conflict.arriving_is_entangled
+    };
     match (&old.confirmed_by, &new.confirmed_by) {
         _ if conflict.reported && cause == Cause::Person => Decision::Open(Rule::Reported),
         (Some(_), Some(_)) if cause != Cause::Person => Decision::Suspect,
-        (Some(one), Some(other)) if one == other && updates => {
+        (Some(one), Some(other)) if one == other && updates && !conflict.existing_is_entangled => {
             holding(Rule::OwnUpdate, old.id, new.id)
         }
         (Some(_), Some(_)) => Decision::Open(Rule::HumansDisagree),
@@ -100,13 +110,12 @@ fn decide(new: &Claim, conflict: &Conflict, cause: Cause) -> Decision {
             if risky(old)
                 || risky(new)
                 || conflict.impact == Impact::Critical
+                || loser_is_entangled
                 || (tied && conflict.same_batch) =>
         {
             Decision::Open(Rule::TooRiskyToRank)
         }
-        (None, None) if new.confidence > old.confidence || (tied && new.id > old.id) => {
-            holding(Rule::AgentRank, old.id, new.id)
-        }
+        (None, None) if new_ranks_higher => holding(Rule::AgentRank, old.id, new.id),
         (None, None) => holding(Rule::AgentRank, new.id, old.id),
     }
 }

@@ -1,22 +1,17 @@
-//! Records, the arbiter, the rules and context fitting. No I/O, clock or async.
+//! Records, the arbiter and context fitting. No I/O, clock or async.
 //!
 //! Internal to atodds: nothing here is a stable interface.
 
 pub mod arbiter;
 pub mod capture;
 pub mod context;
-pub mod impact;
 pub mod learning;
 pub mod limits;
-pub mod question;
-pub mod recommendation;
 pub mod records;
 pub mod replay;
-pub mod rules;
 pub mod scope;
 pub mod secrets;
 pub mod text;
-pub mod verdict;
 
 #[doc(hidden)]
 pub use schemars;

@@ -25,14 +25,14 @@ pub const IDEMPOTENCY_KEY_CHARS: usize = 255;
 /// The longest life that a token can be given. One that is given none never expires.
 pub const TOKEN_SECONDS: u32 = 10 * 366 * 86_400;
 
-/// A longer claim is compared sentence by sentence.
-pub const PASSAGE_CHARS: usize = 400;
-/// Served or disputed claims that each passage of a write is compared with, by embedding.
+/// Served or disputed claims that each fact of a write is compared with, by embedding.
 pub const NEIGHBOURS_BY_MEANING: usize = 8;
 /// The same, by shared words. Many are among the nearest by embedding already.
 pub const NEIGHBOURS_BY_WORDS: usize = 4;
 /// Held claims and losers of rulings, which are searched apart so that they crowd out nothing.
 pub const NEIGHBOURS_WITHHELD: usize = 3;
+/// Claims that a receipt lists as being about the same thing.
+pub const RELATED_PER_WRITE: usize = 3;
 /// Suspects that one write may leave, the likeliest first.
 pub const SUSPECTS_PER_WRITE: usize = 3;
 

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Invalid, limits, rules,
+    Invalid, limits,
     text::{excerpt, normalise},
 };
 
@@ -54,22 +54,11 @@ impl Scope {
                 .any(|glob| matcher(glob).is_ok_and(covers) || names_its_folder(glob))
     }
 
-    pub fn can_meet(&self, other: &Self) -> bool {
-        let paths_meet = self.paths.is_empty()
+    /// True unless no file can match a glob of each.
+    pub fn paths_can_meet(&self, other: &Self) -> bool {
+        self.paths.is_empty()
             || other.paths.is_empty()
-            || self.paths.iter().any(|one| other.paths.iter().any(|two| globs_can_meet(one, two)));
-        let exclusive = match (&self.when, &other.when) {
-            (Some(one), Some(two)) => rules::conditions_exclude(one, two),
-            _ => false,
-        };
-        paths_meet && !exclusive
-    }
-
-    /// With the condition that the text states itself, unless the scope has one.
-    #[must_use]
-    pub fn narrowed_by(&self, text: &str) -> Self {
-        let stated = || rules::split_condition(text).map(|it| it.condition);
-        Self { paths: self.paths.clone(), when: self.when.clone().or_else(stated) }
+            || self.paths.iter().any(|one| other.paths.iter().any(|two| globs_can_meet(one, two)))
     }
 
     /// How many ways the scope narrows its claim.

@@ -5,7 +5,6 @@
 mod actors;
 mod auth;
 mod change;
-pub mod detect;
 mod error;
 mod idempotency;
 pub mod import;
@@ -21,9 +20,9 @@ pub mod webhooks;
 use std::sync::Arc;
 
 use atodds_core::records::Timestamp;
+use atodds_detect::Detector;
 pub use auth::{Credential, Human, Owner, Session, require_person};
 pub use change::{Captured, FileLine, ImportedFile, Report, Ruling, Side};
-use detect::Detector;
 pub use error::{Code, Error, Result};
 pub use projects::{Project, ProjectPage};
 pub use read::{ClaimQuery, ContextQuery, LogQuery, TensionQuery};

@@ -4,23 +4,27 @@ use std::cell::OnceCell;
 
 use atodds_core::{
     named_enum,
-    question::{self, Choice},
-    recommendation::{Recommendation, recommend},
     records::{
         Check, Claim, ClaimId, Evidence, Resolution, Review, Settings, Suspect, Tension, TensionId,
         Tier, Time, Timestamp,
     },
     text::quoted,
 };
+use atodds_detect::{
+    SkippedCheck,
+    question::{self, Choice},
+    recommendation::{Recommendation, recommend},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::{Result, read::Casebook, store::Tx};
 
 pub use crate::change::{Audit, AuditFinding, AuditSummary};
 pub use crate::read::{
     Challenge, ClaimPage, ContextReply, Hit, Inbox, LogPage, Notice, Precedent, Preview, Recalled,
     Settled, Stats, Status, Story, SuspectPage, TensionPage, Week,
 };
-use crate::{Result, detect::SkippedCheck, read::Casebook, store::Tx};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -79,8 +83,17 @@ pub struct Receipt {
     pub claim: Option<ClaimView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// Up to three served claims that may be about the same thing, the likeliest first. The check
+    /// found no contradiction in them, but it misses some, so a caller that can read should.
+    #[serde(default)]
+    pub related: Vec<Related>,
     #[serde(flatten)]
     pub effects: Effects,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Related {
+    pub claim: ClaimView,
 }
 
 /// One line of an import's answer.
@@ -128,6 +141,9 @@ impl FileImport {
 pub struct Effects {
     pub tensions: Vec<TensionView>,
     pub suspects: Vec<SuspectNote>,
+    /// New claims that carry on the other facts of notes that lost on one point.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remainders: Vec<ClaimView>,
     pub changed: Vec<Changed>,
     pub skipped_checks: Vec<SkippedCheck>,
 }
@@ -136,8 +152,9 @@ impl Effects {
     pub(crate) fn add(&mut self, more: Self) {
         self.tensions.extend(more.tensions);
         self.suspects.extend(more.suspects);
+        self.remainders.extend(more.remainders);
         self.changed.extend(more.changed);
-        crate::detect::add_skipped(&mut self.skipped_checks, more.skipped_checks);
+        atodds_detect::add_skipped(&mut self.skipped_checks, more.skipped_checks);
     }
 }
 
@@ -285,6 +302,7 @@ pub fn explain(check: Check) -> &'static str {
         Check::SameWords => "they are in the same words",
         Check::Judge => "the judge finds that both cannot hold",
         Check::SecondOpinion => "the second-opinion model finds that both cannot hold",
+        Check::Reader => "a reader of both finds that they cannot both hold",
         Check::Relapse => "one restates what a ruling rejected",
         Check::Supersedes => "one person's claim was named as the replacement of another's",
         Check::Reported => "the conflict was recorded by hand",

@@ -5,10 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use atodds_core::verdict::{Opinion, Thresholds};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, JudgePairs, Result};
+use crate::{Error, JudgePairs, Opinion, Result};
 
 /// Searches are frequent once they have come more often than this for a while.
 const BETWEEN_SEARCHES: Duration = Duration::from_millis(200);
@@ -64,9 +63,5 @@ impl JudgePairs for InBackground {
         let threads =
             if self.searches.are_frequent() { &self.all_but_one } else { &self.all_cores };
         threads.install(|| self.judge.judge(pairs))
-    }
-
-    fn thresholds(&self) -> Thresholds {
-        self.judge.thresholds()
     }
 }

@@ -19,10 +19,8 @@ pub struct Model {
     pub(crate) tokenizer: PinnedFile,
     pub(crate) weights: PinnedFile,
     pub(crate) layers: usize,
-    /// Low-rank changes to the weights, from `training/`. A later one's tensors replace an earlier's.
-    pub(crate) adapters: &'static [&'static [u8]],
-    /// A judge's calibration, as JSON.
-    pub(crate) thresholds: Option<&'static str>,
+    /// Low-rank changes to the weights, from `training/`.
+    pub adapter: Option<&'static [u8]>,
     pub(crate) english_only: bool,
 }
 
@@ -40,15 +38,10 @@ impl Model {
     }
 
     /// Changes whenever the weights in use do.
-    pub(crate) fn digest(&self, salt: impl std::fmt::Display) -> String {
+    pub fn digest(&self, salt: impl std::fmt::Display) -> String {
         let mut identity = Sha256::new_with_prefix(format!("{salt} {}", self.weights.sha256));
-        self.adapters.iter().for_each(|adapter| identity.update(adapter));
+        identity.update(self.adapter.unwrap_or_default());
         sha256_hex(identity)
-    }
-
-    /// Changes whenever a judge's verdicts may.
-    pub fn verdicts_id(&self) -> String {
-        format!("{:.16}", self.digest(self.thresholds.unwrap_or_default()))
     }
 
     pub fn bytes(&self) -> u64 {
@@ -72,11 +65,6 @@ impl Profile {
             Self::None => None,
         }
     }
-
-    /// The judge as it reads lines of instruction files, with their headings.
-    pub fn directive_judge(self) -> Option<&'static Model> {
-        if self == Self::English { Some(&DIRECTIVE_JUDGE) } else { self.judge() }
-    }
 }
 
 const fn tokenizer(bytes: u64, sha256: &'static str) -> PinnedFile {
@@ -99,12 +87,9 @@ static EMBEDDER: Model = Model {
         "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     ),
     layers: 6,
-    adapters: &[],
-    thresholds: None,
+    adapter: None,
     english_only: true,
 };
-
-static CLAIMS_ADAPTER: &[u8] = include_bytes!("../assets/judge-adapter.safetensors");
 
 static JUDGE: Model = Model {
     repo: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
@@ -118,15 +103,8 @@ static JUDGE: Model = Model {
         "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
     ),
     layers: 12,
-    adapters: &[CLAIMS_ADAPTER],
-    thresholds: Some(include_str!("../assets/thresholds.json")),
+    adapter: Some(include_bytes!("../assets/judge-adapter.safetensors")),
     english_only: true,
-};
-
-static DIRECTIVE_JUDGE: Model = Model {
-    adapters: &[CLAIMS_ADAPTER, include_bytes!("../assets/directive-adapter.safetensors")],
-    thresholds: Some(include_str!("../assets/directive-thresholds.json")),
-    ..JUDGE
 };
 
 static MULTILINGUAL_EMBEDDER: Model = Model {
@@ -141,8 +119,7 @@ static MULTILINGUAL_EMBEDDER: Model = Model {
         "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
     ),
     layers: 12,
-    adapters: &[],
-    thresholds: None,
+    adapter: None,
     english_only: false,
 };
 
@@ -158,7 +135,6 @@ static MULTILINGUAL_JUDGE: Model = Model {
         "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541",
     ),
     layers: 12,
-    adapters: &[],
-    thresholds: None,
+    adapter: None,
     english_only: false,
 };

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use tokenizers::Tokenizer;
 
 use crate::{
-    Error, Model, ModelFiles, Progress, Result, language,
+    Error, Model, ModelFiles, Progress, Result,
     nn::{self, Encoder, Keep, Layer, Linear, Norm, Tensors},
 };
 
@@ -19,8 +19,10 @@ pub trait Embed: Send + Sync {
 
     fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>>;
 
-    /// Whether this model's profile can read the text's language.
-    fn knows_language(&self, text: &str) -> bool;
+    fn is_english_only(&self) -> bool;
+
+    /// Whether the model's vocabulary has this word whole.
+    fn has_word(&self, word: &str) -> bool;
 }
 
 pub struct Embedder {
@@ -98,9 +100,12 @@ impl Embed for Embedder {
         Ok(batches.collect::<Result<Vec<_>>>()?.concat())
     }
 
-    fn knows_language(&self, text: &str) -> bool {
-        !self.model.english_only
-            || language::is_english(text, |word| self.tokenizer.token_to_id(word).is_some())
+    fn is_english_only(&self) -> bool {
+        self.model.english_only
+    }
+
+    fn has_word(&self, word: &str) -> bool {
+        self.tokenizer.token_to_id(word).is_some()
     }
 }
 

@@ -1,26 +1,27 @@
 //! The cross-encoder: reads two texts together, and says whether they clash or repeat each other.
 
-use atodds_core::verdict::{Discount, Opinion, Thresholds};
 use rayon::prelude::*;
-use tokenizers::Tokenizer;
 
 use crate::{
-    Error, Model, ModelFiles, Progress, Result,
-    nn::{self, Encoder, Keep, Layer, Linear, Norm, Tensors},
+    Model, ModelFiles, Progress, Result,
+    nn::{self, Encoder, Keep, Layer, Linear, Norm, PairTokenizer, Tensors},
     prepare::{self, Merged, NORM_EPSILON, Prepared},
 };
 
 /// Larger batches are no faster, since their rows no longer fit in cache.
 const BATCH_TOKENS: usize = 320;
-/// A judge that has not been calibrated raises suspects and nothing else.
-const UNCALIBRATED: Thresholds =
-    Thresholds { contradiction: 2.0, suspect: 0.95, duplicate: 2.0, discount: Discount::NONE };
+
+/// A judge's probabilities. What is left of 1 is the probability that neither holds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Opinion {
+    pub contradiction: f64,
+    /// Our adapter trains this class to mean that the two texts say the same.
+    pub entailment: f64,
+}
 
 pub trait JudgePairs: Send + Sync {
     /// One opinion for each pair of an older and a newer text.
     fn judge(&self, pairs: &[(&str, &str)]) -> Result<Vec<Opinion>>;
-
-    fn thresholds(&self) -> Thresholds;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,12 +32,11 @@ pub enum Precision {
 }
 
 pub struct Judge {
-    tokenizer: Tokenizer,
+    tokenizer: PairTokenizer,
     base: Tensors,
     encoder: Encoder,
     pooler: Linear,
     classifier: Linear,
-    thresholds: Thresholds,
 }
 
 impl Judge {
@@ -55,13 +55,9 @@ impl Judge {
         };
         let layer = |index| read_layer(&base, &merged, prepared.as_ref(), index);
         let (tokenizer, layers) = rayon::join(
-            || nn::load_tokenizer(&tokenizer_path),
+            || PairTokenizer::load(&tokenizer_path),
             || (0..model.layers).into_par_iter().map(layer).collect::<Result<_>>(),
         );
-        let thresholds = match model.thresholds {
-            Some(json) => serde_json::from_str(json).map_err(Error::inference)?,
-            None => UNCALIBRATED,
-        };
         Ok(Self {
             tokenizer: tokenizer?,
             encoder: Encoder {
@@ -70,7 +66,6 @@ impl Judge {
             },
             pooler: merged.linear(["pooler.dense".into()])?,
             classifier: merged.linear(["classifier".into()])?,
-            thresholds,
             base,
         })
     }
@@ -83,9 +78,9 @@ impl Judge {
         let logits =
             self.classifier.apply(&self.pooler.apply_then(&firsts, |_, row| nn::gelu(row))?)?;
         let opinion = |logits: &[f32; 3]| {
-            let [duplicate, compatible, contradiction] = logits.map(|logit| f64::from(logit).exp());
-            let total = duplicate + compatible + contradiction;
-            Opinion { contradiction: contradiction / total, duplicate: duplicate / total }
+            let [entailment, neutral, contradiction] = logits.map(|logit| f64::from(logit).exp());
+            let total = entailment + neutral + contradiction;
+            Opinion { contradiction: contradiction / total, entailment: entailment / total }
         };
         Ok(logits.as_chunks().0.iter().map(opinion).collect())
     }
@@ -96,23 +91,13 @@ impl JudgePairs for Judge {
         let mut opinions = Vec::with_capacity(pairs.len());
         let mut batch: Vec<Vec<u32>> = Vec::new();
         for (index, &pair) in pairs.iter().enumerate() {
-            batch.push(
-                self.tokenizer
-                    .encode_fast(pair, true)
-                    .map_err(Error::inference)?
-                    .get_ids()
-                    .to_vec(),
-            );
+            batch.push(self.tokenizer.encode(pair)?);
             if index + 1 == pairs.len() || batch.iter().map(Vec::len).sum::<usize>() >= BATCH_TOKENS
             {
                 opinions.extend(self.judge_batch(&std::mem::take(&mut batch))?);
             }
         }
         Ok(opinions)
-    }
-
-    fn thresholds(&self) -> Thresholds {
-        self.thresholds
     }
 }
 

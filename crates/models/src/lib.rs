@@ -6,25 +6,24 @@ mod background;
 mod catalog;
 mod download;
 mod embedder;
+mod endpoint;
 mod files;
 mod http;
 mod judge;
-mod language;
 mod memo;
 mod nn;
 mod prepare;
-mod second_opinion;
 
 use std::path::{Path, PathBuf};
 
 pub use background::{InBackground, Searches};
 pub use catalog::{Model, Profile};
 pub use embedder::{Embed, Embedder};
+pub use endpoint::Endpoint;
 pub use files::{FileState, ModelFiles, NoProgress, Progress, Verify};
 pub use http::config as http_config;
-pub use judge::{Judge, JudgePairs, Precision};
+pub use judge::{Judge, JudgePairs, Opinion, Precision};
 pub use memo::{Memo, Memoised};
-pub use second_opinion::{Answer, SecondOpinion};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -7,10 +7,9 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use atodds_core::verdict::{Opinion, Thresholds};
 use sha2::{Digest, Sha256};
 
-use crate::{Embed, JudgePairs, ModelFiles, Profile, Result, prepare, sha256_hex};
+use crate::{Embed, JudgePairs, ModelFiles, Opinion, Profile, Result, prepare, sha256_hex};
 
 /// A hash of the text, which is itself never written.
 type Key = [u8; 16];
@@ -25,7 +24,7 @@ pub struct Memo {
 impl Memo {
     /// The memo of this name for these models. A missing or damaged one starts empty.
     pub fn open(name: &str, profile: Profile, files: &ModelFiles) -> Self {
-        let models = [profile.embedder(), profile.directive_judge()].into_iter().flatten();
+        let models = [profile.embedder(), profile.judge()].into_iter().flatten();
         let salt = models.map(|model| model.digest(prepare::LAYOUT)).collect::<String>();
         let name = sha256_hex(Sha256::new_with_prefix(salt + name));
         let file = files.own_cache.join(format!("scans/{name:.24}"));
@@ -101,8 +100,12 @@ impl Embed for Memoised<dyn Embed> {
         })
     }
 
-    fn knows_language(&self, text: &str) -> bool {
-        self.1.knows_language(text)
+    fn is_english_only(&self) -> bool {
+        self.1.is_english_only()
+    }
+
+    fn has_word(&self, word: &str) -> bool {
+        self.1.has_word(word)
     }
 }
 
@@ -114,17 +117,13 @@ impl JudgePairs for Memoised<dyn JudgePairs> {
                     self.1.judge(&new.iter().map(|&at| pairs[at]).collect::<Vec<_>>())?;
                 Ok(opinions
                     .iter()
-                    .map(|it| vec![it.contradiction as f32, it.duplicate as f32])
+                    .map(|it| vec![it.contradiction as f32, it.entailment as f32])
                     .collect())
             })?;
         let opinion = |values: Vec<f32>| {
-            let [contradiction, duplicate] = values.first_chunk().copied().unwrap_or_default();
-            Opinion { contradiction: contradiction.into(), duplicate: duplicate.into() }
+            let [contradiction, entailment] = values.first_chunk().copied().unwrap_or_default();
+            Opinion { contradiction: contradiction.into(), entailment: entailment.into() }
         };
         Ok(answers.into_iter().map(opinion).collect())
-    }
-
-    fn thresholds(&self) -> Thresholds {
-        self.1.thresholds()
     }
 }

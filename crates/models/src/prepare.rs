@@ -30,17 +30,17 @@ pub fn layer_name(layer: usize) -> String {
 /// The base weights as the adapter changes them.
 pub struct Merged<'a> {
     base: &'a Tensors,
-    adapters: Vec<Tensors>,
+    adapter: Option<Tensors>,
 }
 
 impl<'a> Merged<'a> {
     pub fn new(model: &Model, base: &'a Tensors) -> Result<Self> {
-        let adapters = model.adapters.iter().map(|bytes| Tensors::from_bytes(*bytes));
-        Ok(Self { base, adapters: adapters.collect::<Result<_>>()? })
+        Ok(Self { base, adapter: model.adapter.map(Tensors::from_bytes).transpose()? })
     }
 
     fn adapted(&self, name: &str) -> Result<Option<Vec<f32>>> {
-        self.adapters.iter().rfind(|it| it.has(name)).map(|it| it.floats(name)).transpose()
+        let adapter = self.adapter.as_ref().filter(|adapter| adapter.has(name));
+        adapter.map(|adapter| adapter.floats(name)).transpose()
     }
 
     /// The weights and bias of the named dense modules, stacked.

@@ -5,12 +5,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use atodds_core::text::{Word, terms};
-use atodds_engine::detect::cosine;
+use atodds_detect::{cosine, wording};
 use rayon::prelude::*;
 
 use crate::{
     Mood,
-    markdown::wording,
     rulebook::{Place, Rule, Rulebook},
 };
 
@@ -104,7 +103,7 @@ fn is_worth_comparing([a, b]: [Place; 2]) -> bool {
     let has = |mood| x.mood == mood || y.mood == mood;
     let qualify_each_other = a.file == b.file && x.is_written_with(y);
     (has(Mood::Rule) || !has(Mood::Command))
-        && (!qualify_each_other || atodds_core::rules::denies_flatly(&x.text, &y.text))
+        && (!qualify_each_other || atodds_detect::rules::denies_flatly(&x.text, &y.text))
 }
 
 fn likeness(a: &Profile, b: &Profile, shared: Shared) -> f32 {

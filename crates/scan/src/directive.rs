@@ -4,14 +4,7 @@ use std::ops::Range;
 
 use atodds_core::{records::Layer, scope::Scope};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mood {
-    /// It orders, forbids or permits.
-    Rule,
-    Description,
-    /// A line of a shell example that is not marked as a bad one.
-    Command,
-}
+use crate::Mood;
 
 #[derive(Debug, Clone)]
 pub struct Directive {

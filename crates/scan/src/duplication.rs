@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use atodds_core::{impact, records::Layer, text::terms};
+use atodds_core::{records::Layer, text::terms};
+use atodds_detect::{impact, rules::clauses::Clause, wording};
 
 use crate::{
     Finding, Mood, Side,
-    clauses::Clause,
-    markdown::wording,
     rulebook::{Place, Rulebook},
     store,
 };
@@ -49,7 +48,7 @@ pub fn restatements(book: &Rulebook) -> Vec<[usize; 2]> {
             clause.words.iter().any(|word| QUALIFIERS.contains(&word.text.as_str()))
         };
         let stated = || rule.clauses.iter().filter(|it| !it.text.ends_with(':'));
-        let binding: Vec<&Clause> = stated().filter(|it| impact::binds(&it.text)).collect();
+        let binding: Vec<&Clause> = stated().filter(|it| wording::binds(&it.text)).collect();
         let orders: Vec<&Clause> =
             stated().filter(|it| wording::opens_with_order(&it.text)).collect();
         let (([main], _) | ([], [main])) = (&binding[..], &orders[..]) else { continue };

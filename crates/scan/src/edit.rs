@@ -4,8 +4,9 @@ use std::path::Path;
 
 use atodds_core::{
     records::{Claim, Origin, Outcome},
-    text::{normalise, one_line},
+    text::one_line,
 };
+use atodds_detect::rules::exact_wording;
 use atodds_engine::{Error, Result, import::read_plain, views::TensionView};
 use serde::Serialize;
 
@@ -80,7 +81,7 @@ impl Edits {
         }
         let file = &mut self.files[at].1;
         let said = claim.sources.iter().find(|it| it.file.as_ref() == Some(origin));
-        let said = normalise(said.and_then(|it| it.wording.as_ref()).unwrap_or(&claim.text));
+        let said = exact_wording(said.and_then(|it| it.wording.as_ref()).unwrap_or(&claim.text));
         let mut places = places_of(&said, file, &origin.path);
         if places.iter().all(|place| place.digest != origin.digest) {
             return Err(Error::wrong_state("the line has changed since it was imported"));
@@ -135,7 +136,9 @@ fn places_of(words: &str, file: &TextFile, path: &str) -> Vec<Origin> {
     let text = file.text(0..file.line_count()).unwrap_or_default();
     let document = Document::markdown(path, text, Loading::everywhere(path));
     let rows = store::importable(&document, true).rows.into_iter().map(|row| row.draft);
-    rows.filter(|draft| normalise(&draft.text) == words).filter_map(|draft| draft.origin).collect()
+    rows.filter(|draft| exact_wording(&draft.text) == words)
+        .filter_map(|draft| draft.origin)
+        .collect()
 }
 
 /// The lines with `words` for those `bytes`, or else as they are, and the note. A bullet, heading or

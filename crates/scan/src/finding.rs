@@ -3,11 +3,14 @@
 use std::{collections::BTreeSet, ops::Range};
 
 use atodds_core::{
-    impact, named_enum, question,
-    recommendation::{Recommendation, by_precedence, tension_type},
+    named_enum,
     records::{ClaimId, Evidence, Impact, Layer, Outcome, TensionType},
-    rules::announces_change,
     text::{normalise, quoted},
+};
+use atodds_detect::{
+    impact, question,
+    recommendation::{Recommendation, by_precedence, tension_type},
+    rules::announces_change,
 };
 use atodds_engine::views::explain;
 use serde::Serialize;

@@ -7,9 +7,7 @@
 
 pub mod accepted;
 pub mod base;
-mod breach;
 pub mod candidates;
-mod clauses;
 mod directive;
 mod discover;
 mod duplication;
@@ -26,7 +24,8 @@ pub mod store;
 mod table;
 mod text_file;
 
-pub use directive::{Directive, Mood};
+pub use atodds_detect::wording::Mood;
+pub use directive::Directive;
 pub use discover::{Discovered, Document, Host, Loading, Reach, Target, discover, shown};
 pub use finding::{Finding, FindingType, Side};
 pub use search::{Scanned, scan};

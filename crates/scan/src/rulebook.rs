@@ -2,19 +2,20 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use atodds_core::{
+use atodds_core::{records::Layer, scope::Scope, text::terms};
+use atodds_detect::{
+    Crowd, Detector, Plan, Setting, Subject,
     recommendation::Contender,
-    records::Layer,
-    scope::Scope,
-    text::{normalise, terms},
-    verdict::Crowd,
+    rules::{
+        breach::Stance,
+        clauses::{self, Clause},
+        exact_wording,
+    },
+    scope,
 };
-use atodds_engine::detect::{Detector, Plan, Setting, Subject};
 
 use crate::{
     Directive, Document, Loading,
-    breach::Stance,
-    clauses::{self, Clause},
     mirrors::{self, Mirror},
     store,
 };
@@ -54,7 +55,7 @@ impl Place<'_> {
     }
 
     pub fn contender(&self) -> Contender {
-        let mut scope = self.scope().narrowed_by(&self.directive.text);
+        let mut scope = scope::narrowed_by(&self.scope(), &self.directive.text);
         scope.when = scope.when.or_else(|| self.document.loading().task.clone());
         Contender { name: self.name(), layer: self.layer(), strength: self.strength(), scope }
     }
@@ -80,7 +81,7 @@ impl<'a> Rulebook<'a> {
         let (mut known, mut groups) = (HashMap::new(), Vec::<Vec<Place>>::new());
         for (file, document) in documents.iter().enumerate() {
             for directive in &document.directives {
-                let at = *known.entry(normalise(&directive.text)).or_insert_with(|| {
+                let at = *known.entry(exact_wording(&directive.text)).or_insert_with(|| {
                     groups.push(Vec::new());
                     groups.len() - 1
                 });
@@ -119,7 +120,8 @@ impl<'a> Rulebook<'a> {
         let speaks_of = |own: &Place, other: &Place| {
             own.directive.named_paths().any(|path| self.reaches(own, other, path))
         };
-        (self.files_meet[a.file][b.file] && (is_unscoped || a.scope().can_meet(&b.scope())))
+        (self.files_meet[a.file][b.file]
+            && (is_unscoped || scope::can_meet(&a.scope(), &b.scope())))
             || (is_unscoped && (speaks_of(a, b) || speaks_of(b, a)))
     }
 
@@ -158,13 +160,12 @@ impl<'a> Rulebook<'a> {
         // Lines with no word in common must convince the judge as they would in a large set.
         let those = terms(&newer.text);
         let is_grounded = terms(&older.text).iter().any(|term| those.contains(term));
-        let size = match (self.is_breach([a, b]), is_grounded) {
+        let crowd = match (self.is_breach([a, b]), is_grounded) {
             // The words have singled this pair out, so it is not one of many.
-            (true, _) => 0,
-            (false, true) => self.rules.len() / RULES_PER_NEIGHBOUR,
-            (false, false) => usize::MAX,
+            (true, _) => Crowd::ALONE,
+            (false, true) => Crowd::of(self.rules.len() / RULES_PER_NEIGHBOUR),
+            (false, false) => Crowd::FULL,
         };
-        let crowd = Crowd { size, ..Crowd::default() };
-        Plan::new(older, newer, Setting::directives(x, y, standing, crowd))
+        Plan::new(older, newer, Setting::directives(x, y, standing), crowd)
     }
 }

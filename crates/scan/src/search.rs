@@ -5,11 +5,8 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use atodds_core::{
-    records::{Check, Evidence},
-    verdict::{Comparison, Crowd, Verdict},
-};
-use atodds_engine::detect::{Detector, SkippedCheck, add_skipped};
+use atodds_core::records::{Check, Evidence};
+use atodds_detect::{Comparison, Detector, SAYS_THE_SAME, SkippedCheck, Verdict, add_skipped};
 
 use crate::{
     Document, Finding, Side,
@@ -17,9 +14,6 @@ use crate::{
     duplication, mirrors, precedence,
     rulebook::{Place, Rulebook},
 };
-
-/// How sure the judge must be that two lines say the same, where their details differ.
-const SAME_FROM: f64 = 0.95;
 
 #[derive(Debug, Default)]
 pub struct Scanned {
@@ -32,21 +26,17 @@ pub struct Scanned {
 /// `effort` multiplies the number of pairs that the judge reads.
 pub fn scan(documents: &[Document], detector: &Detector, effort: usize) -> Scanned {
     let book = Rulebook::new(documents, detector);
-    let [chosen, glanced] = book.shortlist(detector, effort);
+    let chosen = book.shortlist(detector, effort).into_iter();
     let (pairs, plans): (Vec<_>, Vec<_>) =
-        chosen.into_iter().map(|it| ((it.candidate, it.glance), it.plan)).unzip();
+        chosen.map(|listed| (listed.candidate, listed.plan)).unzip();
     let (mut scanned, mut paraphrases) = (Scanned::default(), duplication::restatements(&book));
     for rule in &book.rules {
         add_skipped(&mut scanned.skipped_checks, rule.subject.skipped.iter().cloned());
     }
-    let mut doubts: Vec<_> = glanced
-        .iter()
-        .filter_map(|it| Some((it.candidate.places, it.glance?.contradiction)))
-        .collect();
-    for ((Candidate { rules, places, .. }, glance), compared) in
+    for (Candidate { rules, places, .. }, compared) in
         pairs.into_iter().zip(detector.carry_out(&plans))
     {
-        let Comparison { verdict, score, evidence, sameness } = compared.comparison;
+        let Comparison { verdict, evidence, sameness, .. } = compared.comparison;
         let is_unread = !compared.skipped_checks.is_empty()
             && evidence.iter().any(|it| needs_headings_read(places, it));
         add_skipped(&mut scanned.skipped_checks, compared.skipped_checks);
@@ -56,25 +46,10 @@ pub fn scan(documents: &[Document], detector: &Detector, effort: usize) -> Scann
                 add(&mut scanned.suspects, places, evidence)
             }
             // Nothing is merged here, so one copy may say a little more than the other.
-            _ if sameness >= SAME_FROM => paraphrases.push(rules),
+            _ if sameness >= SAYS_THE_SAME => paraphrases.push(rules),
             Verdict::Duplicate => paraphrases.push(rules),
-            Verdict::Compatible => {
-                doubts.extend(glance.map(|it| (places, (it.contradiction * score).sqrt())));
-            }
+            Verdict::Compatible => {}
         }
-    }
-    for (places, doubt) in doubts {
-        let thresholds = detector.directive_judge().map(|judge| judge.thresholds()).ok();
-        // It is one of many, and is discounted as a full reading would be.
-        let crowd = Crowd { size: usize::MAX, ..Crowd::default() };
-        let score = thresholds
-            .filter(|at| doubt >= at.suspect)
-            .map(|at| at.discount.apply(doubt, 1.0, crowd));
-        let evidence = |score: f64| Evidence {
-            score: (score * 1e4).round() / 1e4,
-            ..Evidence::certain(Check::Judge)
-        };
-        add(&mut scanned.suspects, places, score.map(evidence));
     }
     scanned.findings.extend(mirrors::drift(&book, &scanned.findings));
     scanned.findings.extend(duplication::findings(&book, &paraphrases));

@@ -3,12 +3,11 @@
 
 use std::cmp::Reverse;
 
-use atodds_core::verdict::Opinion;
-use atodds_engine::detect::{Detector, Plan};
+use atodds_detect::{Detector, Plan, rules::clauses::excerpt};
+use atodds_models::Opinion;
 
 use crate::{
     candidates::{self, Candidate},
-    clauses::excerpt,
     duplication,
     rulebook::Rulebook,
 };
@@ -46,22 +45,24 @@ impl<'a> Rulebook<'a> {
         chosen
     }
 
-    /// The pairs to read in full, and the rest of those that had a glance.
-    pub(crate) fn shortlist(&self, detector: &Detector, effort: usize) -> [Vec<Listed<'a>>; 2] {
+    /// The pairs to read in full.
+    pub(crate) fn shortlist(&self, detector: &Detector, effort: usize) -> Vec<Listed<'a>> {
         let (mut chosen, mut open): (Vec<_>, Vec<_>) =
             self.comparisons(effort).into_iter().partition(|it| it.plan.is_decided_by_rules());
         self.glance(&mut open, detector);
         open.sort_by_cached_key(|listed| Reverse((promise(listed) * 1e6) as i64));
         let all = self.rules.len().max(DIRECTIVES_AT_LEAST) * BYTES_PER_DIRECTIVE;
-        let (mut room, mut rest) = ((all - self.room_for_glances()) * effort, Vec::new());
+        let mut room = (all - self.room_for_glances()) * effort;
         for listed in open {
-            let is_read = room > 0;
+            if room == 0 {
+                break;
+            }
             let bytes: usize = listed.plan.judged_texts().flatten().map(|text| text.len()).sum();
             let is_twice = listed.glance.is_some_and(|it| it.contradiction >= READ_TWICE_FROM);
             room = room.saturating_sub(if is_twice { 2 * bytes } else { bytes });
-            if is_read { &mut chosen } else { &mut rest }.push(listed);
+            chosen.push(listed);
         }
-        [chosen, rest]
+        chosen
     }
 
     pub fn excerpts(&self, candidate: &Candidate) -> [String; 2] {
@@ -79,7 +80,7 @@ impl<'a> Rulebook<'a> {
         for some in pairs.chunks_mut(GLANCES_PER_STEP) {
             let texts: Vec<_> = some.iter().map(|it| self.excerpts(&it.candidate)).collect();
             let texts: Vec<_> = texts.iter().map(|[a, b]| (&**a, &**b)).collect();
-            let judge = detector.directive_judge().ok();
+            let judge = detector.judge().ok();
             let Some(opinions) = judge.and_then(|judge| judge.judge(&texts).ok()) else { return };
             some.iter_mut().zip(opinions).for_each(|(it, opinion)| it.glance = Some(opinion));
             done += some.len();
@@ -92,6 +93,6 @@ impl<'a> Rulebook<'a> {
 fn promise(Listed { candidate, glance, .. }: &Listed) -> f64 {
     let Some(glance) = glance else { return 0.0 };
     let may_repeat = candidate.places.iter().all(duplication::counts);
-    let looks = glance.contradiction.max(if may_repeat { 0.6 * glance.duplicate } else { 0.0 });
+    let looks = glance.contradiction.max(if may_repeat { 0.6 * glance.entailment } else { 0.0 });
     looks + 0.4 * f64::from(candidate.score)
 }

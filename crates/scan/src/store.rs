@@ -6,8 +6,9 @@ use atodds_core::{
     limits,
     records::{Check, Claim, Draft, Evidence, Kind, Layer, Origin, Outcome},
     scope::Scope,
-    text::{normalise, quoted},
+    text::quoted,
 };
+use atodds_detect::{rules::exact_wording, scope};
 use atodds_engine::{ImportedFile, import::Row, views::Settled};
 
 use crate::{
@@ -107,13 +108,14 @@ pub fn apply_rulings(scanned: &mut Scanned, settled: &Settled, documents: &[Docu
             }
         };
         for loser in losers.into_iter().filter(|it| !settled.restored.contains(&it.id)) {
-            let rejected = normalise(&loser.text);
+            let rejected = exact_wording(&loser.text);
             let upheld = directive_of(ruled.upheld.as_ref().unwrap_or(loser));
             let upheld = Place { file: usize::MAX, document: &store, directive: &upheld };
             for (file, document) in documents.iter().enumerate().filter(|(_, it)| it.path != PATH) {
-                let lines = document.directives.iter().filter(|it| normalise(&it.text) == rejected);
+                let lines =
+                    document.directives.iter().filter(|it| exact_wording(&it.text) == rejected);
                 let places = lines.map(|directive| Place { file, document, directive });
-                for place in places.filter(|it| it.scope().can_meet(&loser.scope)) {
+                for place in places.filter(|it| scope::can_meet(&it.scope(), &loser.scope)) {
                     let mut finding =
                         Finding::conflict([place, upheld], Evidence::certain(Check::Relapse));
                     let reason =

@@ -11,6 +11,7 @@ DECLINE = ElicitResult(action="decline")
 WRITES = {
     "remember": {"text": "Invoices are sent monthly"},
     "report_tension": {"claimA": "Lunch is at noon", "claimB": "Standup takes the midday hour"},
+    "flag_conflict": {"claimA": "c-1", "claimB": "c-2"},
     "resolve_tension": {"id": "t-1", **RULING},
     "review_suspects": {"conflicts": ["c-1+c-2"]},
 }

@@ -17,6 +17,7 @@ READS = {
 WRITES = {
     "remember": ({"text": "Lunch is at noon"}, '"outcome": "stored"'),
     "report_tension": ({"claimA": "Tabs indent code", "claimB": "Spaces come first"}, '"t-2"'),
+    "flag_conflict": ({"claimA": "c-1", "claimB": "c-2"}, '"id": "t-1"'),
     "resolve_tension": ({"id": "t-1"}, '"command": "atodds resolve t-1"'),
     "review_suspects": ({}, '"pairs": []'),
 }
@@ -32,6 +33,7 @@ BAD_ARGUMENTS = [
     ("why", {"id": 1}, "id"),
     ("list_tensions", {"status": "angry"}, "status"),
     ("report_tension", {"claimA": "c-1"}, "claimB"),
+    ("flag_conflict", {"claimA": "c-1", "claimB": "Lunch is at noon"}, "claimB"),
     ("resolve_tension", {"id": "c-1"}, "id"),
     ("resolve_tension", {"id": "t-1", "outcome": "newest"}, "outcome"),
     ("resolve_tension", {"id": "t-1", "outcome": "a_wins"}, "reason"),
@@ -44,7 +46,7 @@ async def call_each(host, calls):
         assert expected in json.dumps(await host.call(tool, **arguments)), tool
 
 
-async def test_ten_tools_are_listed_with_flat_schemas(workspace, era):
+async def test_the_tools_are_listed_with_flat_schemas(workspace, era):
     async with over_stdio(workspace, era) as host:
         tools = (await host.client.list_tools()).tools
     assert sorted(tool.name for tool in tools) == sorted(READS | WRITES)

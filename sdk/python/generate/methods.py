@@ -46,6 +46,7 @@ METHODS = {
     "getTension": Method("tensions.get"),
     "explainTension": Method("tensions.why"),
     "createTension": Method("tensions.create"),
+    "flagConflict": Method("tensions.flag"),
     "resolveTension": Method("tensions.resolve"),
     "proposeRuling": Method("tensions.propose"),
     "rateTension": Method("tensions.rate", "impact"),

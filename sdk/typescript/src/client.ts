@@ -71,6 +71,8 @@ export class Client {
     },
     /** Gives the tension or, for an agent's report on two confirmed claims, `{ suspect }`. */
     report: this.#method("createTension"),
+    /** Says that two claims conflict, such as a new one and one of its `related`. */
+    flag: this.#method("flagConflict"),
     propose: this.#method("proposeRuling"),
     resolve: this.#method("resolveTension"),
     reopen: this.#method("reopenTension"),

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeSet, fs, path::Path, sync::Arc};
 
-use atodds_engine::{Credential, Location, detect::cosine};
+use atodds_detect::cosine;
+use atodds_engine::{Credential, Location};
 use atodds_models::{Embed, Memo, Memoised};
 use atodds_testing::Dice;
 
@@ -14,7 +15,8 @@ const NEAREST: usize = 10;
 /// The lines of the judge's corpus, shuffled.
 pub fn sentences() -> Result<Vec<String>> {
     let mut lines = BTreeSet::new();
-    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../training/corpus"))?
+    for entry in
+        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../training/corpus/claims"))?
     {
         let path = entry?.path();
         if path.extension().is_some_and(|it| it == "txt") {

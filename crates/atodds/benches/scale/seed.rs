@@ -10,7 +10,8 @@ use std::{
 use atodds_core::records::{
     ActorKind, By, ClaimId, ClaimStatus, Draft, Impact, Kind, Timestamp, days_before,
 };
-use atodds_engine::{Credential, Engine, Location, TokenTerms, detect::Detector};
+use atodds_detect::Detector;
+use atodds_engine::{Credential, Engine, Location, TokenTerms};
 use atodds_models::{Embed, Embedder, ModelFiles, NoProgress, Profile};
 use serde_json::json;
 
@@ -59,7 +60,11 @@ impl Embed for ByWords {
         texts.iter().map(embed).collect()
     }
 
-    fn knows_language(&self, _: &str) -> bool {
+    fn is_english_only(&self) -> bool {
+        false
+    }
+
+    fn has_word(&self, _: &str) -> bool {
         true
     }
 }

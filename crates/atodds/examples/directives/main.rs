@@ -1,10 +1,6 @@
-//! Training pairs for the judge of instruction files, and a measure of `scan` on known conflicts.
-//!
-//! docs/scan.md gives the format of the conflicts, and training/README.md the steps of training.
+//! Measures `scan` on known conflicts. docs/scan.md gives their format.
 
 #![expect(clippy::print_stdout, reason = "a report for the developer who runs it")]
-
-mod corpus;
 
 use std::{
     fs,
@@ -12,26 +8,16 @@ use std::{
     sync::Arc,
 };
 
-use atodds_core::verdict::Crowd;
-use atodds_engine::detect::{Detector, Plan, Setting};
+use atodds_detect::Detector;
 use atodds_models::{Memo, ModelFiles, NoProgress, Profile};
-use atodds_scan::{
-    Finding, Target, discover,
-    rulebook::{Place, Rulebook},
-};
+use atodds_scan::{Finding, Target, discover, rulebook::Rulebook};
 use clap::Parser;
 use serde::Deserialize;
-use serde_json::json;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// For each repository.
-const NEIGHBOUR_PAIRS: usize = 110;
-
 #[derive(Parser)]
 enum Args {
-    /// Print each corpus repository's labelled pairs, and the pairs that a scan of it would judge
-    Pairs,
     /// Scan the folders that a file of known conflicts names, and count those that are found
     Recall {
         conflicts: PathBuf,
@@ -49,55 +35,10 @@ fn main() -> Result<()> {
     let files = ModelFiles::from_env();
     let detector = Detector::new(Profile::English, files.clone(), None, Arc::new(NoProgress));
     detector.embedder().map_err(|missing| missing.reason)?;
-    match Args::parse() {
-        Args::Pairs => pairs(&detector),
-        Args::Recall { conflicts, root, effort, candidates } => {
-            let memo = Arc::new(Memo::open(&root.to_string_lossy(), Profile::English, &files));
-            recall(&detector.with_memo(&memo), &conflicts, &root, effort, candidates)?;
-            memo.save();
-            Ok(())
-        }
-    }
-}
-
-/// Neighbours come with what the judge of claims makes of them, to pick the hard ones by.
-fn pairs(detector: &Detector) -> Result<()> {
-    let judge = detector.judge().map_err(|missing| missing.reason)?;
-    for repository in corpus::read_all()? {
-        let print = |mark: char, kind: &str, [a, b]: &[String; 2], score: Option<f64>| {
-            let name = &repository.name;
-            println!(
-                "{}",
-                json!({ "repository": name, "mark": mark, "kind": kind, "a": a, "b": b, "score": score })
-            );
-        };
-        let book = Rulebook::new(&repository.documents, detector);
-        let comparisons = book.comparisons(1);
-        let texts = comparisons.iter().filter_map(|it| it.plan.judged_texts().next());
-        let texts: Vec<[String; 2]> = texts.take(NEIGHBOUR_PAIRS).collect();
-        let opinions = judge.judge(&texts.iter().map(|[a, b]| (&**a, &**b)).collect::<Vec<_>>())?;
-        for (pair, opinion) in texts.iter().zip(opinions) {
-            print('c', "neighbour", pair, Some(opinion.contradiction));
-        }
-        let added: Vec<&str> = repository.labels.iter().map(|it| it.added.text.as_str()).collect();
-        for (label, added) in repository.labels.iter().zip(detector.subjects(&added)) {
-            let is_anchor = |place: &Place| {
-                place.file == label.document && place.directive.source == label.anchor.source
-            };
-            if let Some(rule) = book.rules.iter().find(|rule| rule.places.iter().any(is_anchor)) {
-                let setting = Setting::directives(
-                    &label.anchor.headings,
-                    &label.added.headings,
-                    true,
-                    Crowd::default(),
-                );
-                let plan = Plan::new(rule.subject.clone(), Arc::new(added), setting);
-                plan.judged_texts()
-                    .take(1)
-                    .for_each(|it| print(label.mark, &label.kind, &it, None));
-            }
-        }
-    }
+    let Args::Recall { conflicts, root, effort, candidates } = Args::parse();
+    let memo = Arc::new(Memo::open(&root.to_string_lossy(), Profile::English, &files));
+    recall(&detector.with_memo(&memo), &conflicts, &root, effort, candidates)?;
+    memo.save();
     Ok(())
 }
 

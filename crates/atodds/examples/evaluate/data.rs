@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use atodds_core::{records::Impact, verdict::Verdict};
+use atodds_core::records::Impact;
+use atodds_detect::Verdict;
 use serde::Deserialize;
 
 use crate::Result;
@@ -73,12 +74,22 @@ pub fn read(path: &Path) -> Result<Data> {
     }
 }
 
+/// Puts each arrival between two sentences that have nothing to do with any store.
+pub fn pad_arrivals(stores: &mut [Store]) {
+    let mut unrelated = include_str!("../../../../bench/peers/far.txt").lines().cycle();
+    for arrival in stores.iter_mut().flat_map(|store| &mut store.arrivals) {
+        let [before, after] = [(); 2].map(|()| unrelated.next().unwrap_or_default());
+        arrival.text = format!("{before}. {}. {after}.", arrival.text.trim_end_matches('.'));
+    }
+}
+
 /// In the format of training/corpus/README.md.
 pub fn calibration_stores() -> Result<Vec<Store>> {
     let training = repository().join("training");
     let read_store = |name: &str| {
         let mut store = Store::default();
-        for line in fs::read_to_string(training.join(format!("corpus/{name}.txt")))?.lines() {
+        for line in fs::read_to_string(training.join(format!("corpus/claims/{name}.txt")))?.lines()
+        {
             if let Some(text) = line.strip_prefix("= ") {
                 store.standing.push(Row {
                     id: (store.standing.len() + 1).to_string(),

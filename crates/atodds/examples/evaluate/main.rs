@@ -1,13 +1,12 @@
 //! Measures detection by replaying whole stores through the real write path.
 //!
-//! `cargo run --release --example evaluate -- [--calibrate] [FILE or FOLDER]...`
+//! `cargo run --release --example evaluate -- [--verbose] [FILE or FOLDER]...`
 //!
 //! With no path it replays the corpus domains that were kept out of training. docs/detection.md
 //! gives the file formats.
 
 #![expect(clippy::print_stdout, reason = "a report for the developer who runs it")]
 
-mod calibrate;
 mod data;
 mod memory;
 mod replay;
@@ -15,7 +14,7 @@ mod report;
 
 use std::{path::PathBuf, sync::Arc};
 
-use atodds_engine::detect::Detector;
+use atodds_detect::Detector;
 use atodds_models::{ModelFiles, NoProgress, Profile};
 use clap::Parser;
 use data::Data;
@@ -25,9 +24,6 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Parser)]
 struct Args {
     paths: Vec<PathBuf>,
-    /// Choose the judge's thresholds on the kept-back domains, and write them
-    #[arg(long, conflicts_with_all = ["paths", "models"])]
-    calibrate: bool,
     #[arg(long, default_value = "english")]
     models: Profile,
     /// Measure search, with these questions about the stores
@@ -36,6 +32,9 @@ struct Args {
     /// Measure whether a ruling holds against its loser's paraphrases
     #[arg(long)]
     relapses: bool,
+    /// Set each arrival between two unrelated sentences
+    #[arg(long)]
+    padded: bool,
     /// List every false alarm and every miss
     #[arg(long)]
     verbose: bool,
@@ -43,9 +42,6 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    if args.calibrate {
-        return calibrate::run(&data::calibration_stores()?);
-    }
     let detector =
         Arc::new(Detector::new(args.models, ModelFiles::from_env(), None, Arc::new(NoProgress)));
     if args.models != Profile::None {
@@ -69,6 +65,10 @@ fn main() -> Result<()> {
             }
             (Data::Stores(stores), _) if args.relapses => {
                 return memory::relapses(&detector, &stores, args.verbose);
+            }
+            (Data::Stores(mut stores), _) if args.padded => {
+                data::pad_arrivals(&mut stores);
+                replay::stores(&detector, &stores)?
             }
             (Data::Stores(stores), _) => replay::stores(&detector, &stores)?,
             (Data::Pairs(pairs), _) => replay::pairs(&detector, &pairs),

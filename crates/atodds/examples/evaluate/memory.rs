@@ -2,13 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use atodds_core::{
-    records::{Draft, Outcome},
-    verdict::Verdict,
-};
+use atodds_core::records::{Draft, Outcome};
+use atodds_detect::{Detector, Verdict};
 use atodds_engine::{
     Credential, Engine, Location, Report, Ruling, Side,
-    detect::Detector,
     views::{Reported, WriteOutcome},
 };
 use atodds_models::{Embedder, ModelFiles, NoProgress, Profile};

@@ -2,13 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc, time::Instant};
 
-use atodds_core::{
-    records::{Check, ClaimId, Draft, Impact},
-    verdict::Verdict,
-};
+use atodds_core::records::{Check, ClaimId, Draft, Impact};
+use atodds_detect::{Detector, Verdict};
 use atodds_engine::{
     Credential, Engine,
-    detect::Detector,
     views::{Receipt, WriteOutcome},
 };
 
@@ -29,6 +26,8 @@ pub struct Case {
     pub alarms: Vec<Alarm>,
     /// Whether it merged and, if so, whether with its partner.
     pub merged: Option<bool>,
+    /// Whether the receipt lists its partner as related.
+    pub is_partner_related: bool,
     pub seconds: f64,
 }
 
@@ -54,6 +53,7 @@ impl Case {
             labelled_impact: row.impact,
             alarms: Vec::new(),
             merged: None,
+            is_partner_related: false,
             seconds,
         }
     }
@@ -107,6 +107,8 @@ fn case(
     let mut case = Case::new(row, partner, started);
     let is_true =
         |other: ClaimId| row.label == Some(Verdict::Contradiction) && partners.contains(&other);
+    case.is_partner_related =
+        receipt.related.iter().any(|related| is_true(related.claim.record.id));
     // A person's duplicate of a confirmed claim merges, and raises nothing of its own.
     if let Some(twin) = receipt.claim.as_ref().filter(|_| receipt.outcome == WriteOutcome::Merged) {
         case.merged = Some(partners.contains(&twin.record.id));

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs};
 
-use atodds_core::verdict::Verdict;
+use atodds_detect::Verdict;
 
 use crate::{
     Result, data,
@@ -51,6 +51,12 @@ pub fn print(cases: &[Case], verbose: bool) {
         count(&contradictions, &|case| case.alarms.iter().any(|it| it.is_true)),
         contradictions.len(),
     );
+    let is_shown = |case: &Case| case.is_partner_related || case.alarms.iter().any(|it| it.is_true);
+    share(
+        "recall with suspects and related",
+        count(&contradictions, &is_shown),
+        contradictions.len(),
+    );
     for kind in contradictions
         .iter()
         .map(|case| &case.kind)
@@ -73,6 +79,14 @@ pub fn print(cases: &[Case], verbose: bool) {
         among.iter().flat_map(|case| &case.alarms).filter(|it| it.is_tension == is_tension).count()
     };
     share("tensions per consistent write", alarms(&standing, true), standing.len());
+    let suspects: Vec<&Alarm> =
+        cases.iter().flat_map(|case| &case.alarms).filter(|it| !it.is_tension).collect();
+    share("suspects per write", suspects.len(), cases.len());
+    share(
+        "suspects that are real",
+        suspects.iter().filter(|it| it.is_true).count(),
+        suspects.len(),
+    );
     share("suspects per consistent write", alarms(&standing, false), standing.len());
     share("suspects per compatible row", alarms(&compatible, false), compatible.len());
     share(

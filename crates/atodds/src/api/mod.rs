@@ -69,6 +69,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
         GetTension,
         ExplainTension,
         CreateTension,
+        FlagConflict,
         ResolveTension,
         ReopenTension,
         ProposeRuling,

@@ -88,6 +88,15 @@ operation!(CreateTension -> Done<Reported>, Route::change("/v1/tensions", Needs:
     session.report(&Report { sides, question: it.actionable_question, impact: it.impact })
 });
 
+request! {
+    /// Say that two claims conflict, such as a new one and one of its `related`. It counts as a
+    /// detection: two agents' notes are ranked, and an agent's is held against a person's.
+    FlagConflict { claim_a: ClaimId, claim_b: ClaimId, }
+}
+operation!(FlagConflict -> Done<Reported>, Route::change("/v1/conflicts", Needs::Writer), |it, session| {
+    session.flag(it.claim_a, it.claim_b)
+});
+
 const RESOLVE: &str = "resolve a tension";
 
 request! {

@@ -32,6 +32,8 @@ pub enum TensionAction {
         #[arg(long, value_parser = one_of::<Impact>(Impact::NAMES))]
         impact: Option<Impact>,
     },
+    /// Say that two claims conflict, as if the check had found it
+    Flag { a: ClaimId, b: ClaimId },
     /// Suggest an answer for a person to accept
     #[command(mut_arg("outcome", |arg| arg.required(true)), mut_arg("reason", |arg| arg.required(true)))]
     Propose {

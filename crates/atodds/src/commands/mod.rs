@@ -138,12 +138,9 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
 }
 
 /// In JSON these are part of the result.
-fn note_skipped<'a>(
-    app: &App,
-    checks: impl IntoIterator<Item = &'a atodds_engine::detect::SkippedCheck>,
-) {
+fn note_skipped<'a>(app: &App, checks: impl IntoIterator<Item = &'a atodds_detect::SkippedCheck>) {
     let mut distinct = Vec::new();
-    atodds_engine::detect::add_skipped(&mut distinct, checks.into_iter().cloned());
+    atodds_detect::add_skipped(&mut distinct, checks.into_iter().cloned());
     for skipped in distinct.iter().filter(|_| !app.out.json) {
         output::note(&format!("skipped the {} check: {}", skipped.check, skipped.reason));
     }

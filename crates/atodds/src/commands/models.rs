@@ -93,8 +93,7 @@ pub fn fetch(app: &App) -> atodds_engine::Result<()> {
     // Forgets the verification of any file that no longer passes, so that it is fetched again.
     listed(app, Verify::Afresh);
     let detector = &app.detector;
-    let judges = || detector.judge().and_then(|_| detector.directive_judge());
-    detector.embedder().and_then(|_| judges()).map(drop).map_err(|missing| {
+    detector.embedder().and_then(|_| detector.judge()).map(drop).map_err(|missing| {
         Error::not_found(missing.reason.split("; `atodds models pull`").next().unwrap_or_default())
             .hint("allow downloads, set HF_ENDPOINT to a mirror, or put the files in ATODDS_MODEL_DIR")
     })

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use atodds_core::{records::Impact, text::excerpt};
-use atodds_engine::{
-    Error,
-    detect::{Detector, SkippedCheck},
-};
+use atodds_detect::{Detector, SkippedCheck};
+use atodds_engine::Error;
 use atodds_models::Memo;
 use atodds_scan::{
     Discovered, Document, Finding, Scanned, Target,
@@ -65,7 +63,7 @@ pub fn run(app: &App, args: &Scan) -> Result<bool> {
         Detector::with_models(None, None)
     };
     if args.require_models && directives > 0 {
-        detector.embedder().and_then(|_| detector.directive_judge()).map_err(|missing| {
+        detector.embedder().and_then(|_| detector.judge()).map_err(|missing| {
             Error::not_found(missing.reason)
                 .hint("or leave out --require-models to go on with rules alone")
         })?;

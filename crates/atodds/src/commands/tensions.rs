@@ -11,7 +11,6 @@ use crate::{
     api::{self, SideInput},
     app::{App, IfMissing},
     args::{Answer, Resolve, TensionAction},
-    backend::Backend,
     input,
     output::{self, Result},
     render::{self, receipt::effects},
@@ -47,11 +46,12 @@ pub fn run(app: &App, action: TensionAction) -> Result<()> {
         }
         TensionAction::Create { a, b, question, impact } => {
             let [claim_a, claim_b] = [a, b].map(SideInput::typed);
-            create(
-                app,
-                backend,
-                api::CreateTension { claim_a, claim_b, actionable_question: question, impact },
-            )
+            let request =
+                api::CreateTension { claim_a, claim_b, actionable_question: question, impact };
+            show_reported(app, &backend.call(request)?)
+        }
+        TensionAction::Flag { a, b } => {
+            show_reported(app, &backend.call(api::FlagConflict { claim_a: a, claim_b: b })?)
         }
         TensionAction::Propose { id, answer, relayed } => show_done(
             app,
@@ -79,14 +79,13 @@ pub fn run(app: &App, action: TensionAction) -> Result<()> {
     })
 }
 
-fn create(app: &App, backend: Backend, request: api::CreateTension) -> Result<()> {
-    let done = backend.call(request)?;
+fn show_reported(app: &App, done: &Done<Reported>) -> Result<()> {
     note_skipped(app, &done.effects.skipped_checks);
-    app.out.show(&done, || {
+    app.out.show(done, || {
         let reported = match &done.subject {
             Reported::Tension(tension) => render::tension::full(tension),
             Reported::Suspect { suspect } => {
-                render::tension::suspect(suspect) + "Both claims are confirmed, so an agent's report leaves a suspect for a person to raise.\n"
+                render::tension::suspect(suspect) + "An agent's word cannot take a protected claim out of service, so it leaves a suspect for a person to raise.\n"
             }
         };
         reported + &effects(&done.effects)

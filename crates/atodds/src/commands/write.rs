@@ -97,9 +97,9 @@ pub fn remember(app: &App, args: Write) -> Result<()> {
         .then(|| import::parse(STDIN_NAME, &input::read_stdin()?, Some(Format::JsonLines)));
     let rows = rows.transpose()?.map(rows_of);
     let drafts = drafts(args)?;
-    let receipts = app.with_backend(IfMissing::Create, |backend| {
+    let (receipts, next_step) = app.with_backend(IfMissing::Create, |backend| {
         catch_up(backend, CATCH_UP_PER_WRITE)?;
-        Ok(match rows {
+        let receipts: Vec<Receipt> = match rows {
             Some(rows) => {
                 let request = Import {
                     rows: Some(ImportRow::all(rows)),
@@ -114,9 +114,20 @@ pub fn remember(app: &App, args: Write) -> Result<()> {
                     .collect()
             }
             None => backend.call(Checkpoint { items: inputs(drafts) })?.receipts,
-        })
+        };
+        let next_step = match render::receipt::next_step(&receipts) {
+            Some(next_step) if !backend.is_person()? => Some(next_step),
+            _ => None,
+        };
+        Ok((receipts, next_step))
     })?;
-    show_receipts(app, &receipts, render::receipt::written)
+    show_receipts(app, &receipts, render::receipt::written)?;
+    match next_step {
+        Some(next_step) if app.out.json => output::note(&next_step),
+        Some(next_step) => output::print(&next_step)?,
+        None => {}
+    }
+    Ok(())
 }
 
 /// Returns whether anything conflicts or would be rejected.

@@ -1,7 +1,7 @@
 //! Turns a call of a tool into an operation.
 
 use atodds_core::scope::Scope;
-use atodds_engine::{Error, Result};
+use atodds_engine::{Error, Result, views::Receipt};
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
@@ -9,11 +9,12 @@ use super::{
     Context, Home, Mcp, Work,
     brief::{REPLY_BYTES, few},
     reply,
-    tools::{Claim, GetContext, ListTensions, Recall, ReportTension, Status, Why},
+    tools::{Claim, FlagConflict, GetContext, ListTensions, Recall, ReportTension, Status, Why},
 };
 use crate::{
     api::{self, ClaimInput, Operation, SideInput, parse},
     hosts::CodingAgent,
+    render::receipt::{NO_CONFLICT, to_read_against},
 };
 
 impl From<Claim> for ClaimInput {
@@ -46,6 +47,19 @@ impl From<Claim> for ClaimInput {
     }
 }
 
+/// A model does what a reply says far more surely than what a tool's description said earlier.
+fn with_next_step(receipt: &Receipt) -> Value {
+    let mut reply = json!(receipt);
+    if let Some(id) = to_read_against(receipt) {
+        reply["next"] = format!(
+            "Read each claim in `related`. If one cannot be true together with {id}, call \
+            `flag_conflict` with the two ids. {NO_CONFLICT}"
+        )
+        .into();
+    }
+    reply
+}
+
 impl Mcp {
     async fn forward<O: Operation>(
         &self,
@@ -74,8 +88,11 @@ impl Mcp {
                 .await
             }
             "remember" => {
-                self.forward(context, Work::Write, api::Remember(parse::<Claim>(fields)?.into()))
-                    .await
+                let request = api::Remember(parse::<Claim>(fields)?.into());
+                self.with_backend(context, Work::Write, |backend| {
+                    Ok(reply(with_next_step(&backend.call(request)?)))
+                })
+                .await
             }
             "check" => {
                 self.forward(context, Work::Judge, api::CheckClaim(parse::<Claim>(fields)?.into()))
@@ -121,6 +138,10 @@ impl Mcp {
                     api::CreateTension { claim_a, claim_b, actionable_question, impact },
                 )
                 .await
+            }
+            "flag_conflict" => {
+                let FlagConflict { claim_a, claim_b } = parse(fields)?;
+                self.forward(context, Work::Write, api::FlagConflict { claim_a, claim_b }).await
             }
             "resolve_tension" => self.resolve(parse(fields)?, call, context).await,
             "review_suspects" => self.review(parse(fields)?, context).await,

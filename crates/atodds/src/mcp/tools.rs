@@ -60,9 +60,10 @@ request! {
 const REMEMBER: &str = "Save one lasting rule, decision, preference or fact. Call it when the user states one, or when you \
     establish something that later sessions need. Do not save secrets, guesses or steps of the current task. It is checked \
     first: if `outcome` is `disputed`, ask the user the tension's `actionableQuestion`; if it is `held`, an existing claim \
-    stands, and you should follow that one.";
+    stands, and you should follow that one. The check misses some conflicts, so read each claim in `related`: if one cannot \
+    be true together with yours, call `flag_conflict` with the two ids.";
 const CHECK: &str = "See what a statement would conflict with, and save nothing. Call it before acting on an assumption or \
-    a plan that may go against what the team has decided.";
+    a plan that may go against what the team has decided. Read the claims in `related` too, since the check misses some conflicts.";
 
 request! {
     /// See what is waiting for people: open tensions, stale claims, unanswered questions, challenges and
@@ -104,6 +105,18 @@ request! {
         actionable_question: Option<String>,
         /// How much harm an agent might do while it is open.
         impact: Option<Impact>,
+    }
+}
+
+request! {
+    /// Say that two saved claims cannot both be true, such as one that you just saved and one of its
+    /// `related`. Different subjects, scopes or times, added detail and stated exceptions are no conflict.
+    /// The newer of two agents' notes then replaces the older, and a person's claim always stands.
+    FlagConflict {
+        /// A claim's id, such as c-1.
+        claim_a: ClaimId,
+        /// The other claim's id.
+        claim_b: ClaimId,
     }
 }
 
@@ -161,6 +174,12 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         tool::<ReportTension>(
             "report_tension",
             "Report a tension",
+            None,
+            writes(false).idempotent(true),
+        ),
+        tool::<FlagConflict>(
+            "flag_conflict",
+            "Flag a conflict",
             None,
             writes(false).idempotent(true),
         ),

@@ -1,10 +1,9 @@
 use atodds_core::{
-    question,
-    records::Claim,
+    records::{Claim, ClaimId},
     text::one_line,
-    verdict::{Comparison, Verdict},
 };
-use atodds_engine::views::{Effects, FileImport, Receipt, WriteOutcome, explain};
+use atodds_detect::{Comparison, Verdict, question};
+use atodds_engine::views::{Effects, FileImport, Receipt, Related, WriteOutcome, explain};
 
 use super::{
     count, indent,
@@ -12,12 +11,35 @@ use super::{
     tension,
 };
 
+/// What keeps a model that reads `related` from flagging too much.
+pub const NO_CONFLICT: &str = "A changed name, path, command, version or number for the same thing is a conflict. \
+    Different subjects, scopes or times, added or dropped detail and stated exceptions are not, and need nothing done.";
+
+/// The claim that was written, if it has related claims that the writer should read.
+pub fn to_read_against(receipt: &Receipt) -> Option<ClaimId> {
+    let claim = receipt.claim.as_ref()?;
+    (!receipt.related.is_empty()).then_some(claim.record.id)
+}
+
+/// Tells a coding agent, once, what to do with the related claims of its writes.
+pub fn next_step(receipts: &[Receipt]) -> Option<String> {
+    let own = match receipts.iter().filter_map(to_read_against).collect::<Vec<_>>()[..] {
+        [] => return None,
+        [only] => only.to_string(),
+        _ => "YOUR_ID".to_owned(),
+    };
+    Some(format!(
+        "Read the related claims. If one cannot be true together with yours, run \
+        `atodds tensions flag {own} ITS_ID`. {NO_CONFLICT}"
+    ))
+}
+
 pub fn written(receipt: &Receipt) -> String {
-    headed(receipt, "")
+    headed(receipt, "") + &related(receipt)
 }
 
 pub fn checked(receipt: &Receipt) -> String {
-    headed(receipt, "would be ")
+    headed(receipt, "would be ") + &related(receipt)
 }
 
 fn headed(receipt: &Receipt, mood: &str) -> String {
@@ -31,11 +53,20 @@ fn headed(receipt: &Receipt, mood: &str) -> String {
         Some(claim) => format!("{}  {}", style::id(claim.record.id), one_line(&claim.record.text)),
         None => format!("because {}", receipt.reason.as_deref().unwrap_or_default()),
     };
-    format!(
-        "{} {subject}\n{}",
-        paint(style, format!("{mood}{}{link}", receipt.outcome)),
-        effects(&receipt.effects)
-    )
+    let outcome = paint(style, format!("{mood}{}{link}", receipt.outcome));
+    format!("{outcome} {subject}\n{}", effects(&receipt.effects))
+}
+
+/// A suspect has been listed already.
+fn related(receipt: &Receipt) -> String {
+    let mut text = String::new();
+    for Related { claim } in &receipt.related {
+        let Claim { id, text: words, .. } = &claim.record;
+        if receipt.effects.suspects.iter().all(|suspect| suspect.claim.record.id != *id) {
+            text += &format!("  {} {}  {}\n", faint("related"), style::id(id), one_line(words));
+        }
+    }
+    text
 }
 
 pub fn effects(effects: &Effects) -> String {
@@ -46,6 +77,12 @@ pub fn effects(effects: &Effects) -> String {
             style::id(&changed.id),
             faint(format!("{} → {}", changed.from, changed.to))
         );
+    }
+    for rest in &effects.remainders {
+        let Claim { id, text: words, rest_of, .. } = &rest.record;
+        let note = rest_of.map(|note| note.to_string()).unwrap_or_default();
+        let kept = faint(format!("keeps the rest of {note}:"));
+        text += &format!("  {} {kept}  {}\n", style::id(id), one_line(words));
     }
     for suspect in &effects.suspects {
         let (other, score) = (&suspect.claim.record, faint(format!("{:.2}", suspect.score)));
@@ -72,8 +109,11 @@ pub fn imported(done: &[FileImport], confirmed: bool) -> String {
                 if receipt.outcome == WriteOutcome::Rejected
                     || tensions.len() + suspects.len() + changed.len() > 0
                 {
-                    text +=
-                        &format!("{} {}", faint(format!("{}:", one_line(place))), written(receipt));
+                    text += &format!(
+                        "{} {}",
+                        faint(format!("{}:", one_line(place))),
+                        headed(receipt, "")
+                    );
                 }
                 rows += 1;
                 if *unchanged { "unchanged" } else { receipt.outcome.as_str() }
@@ -118,8 +158,8 @@ pub fn comparison(a: &str, b: &str, comparison: &Comparison) -> String {
     if let Some(evidence) =
         comparison.evidence.as_ref().filter(|_| comparison.verdict >= Verdict::Suspect)
     {
-        text +=
-            &format!("  A  {}\n  B  {}\n", marked(a, evidence.span_a), marked(b, evidence.span_b));
+        let [mark_a, mark_b] = evidence.marks();
+        text += &format!("  A  {}\n  B  {}\n", marked(a, mark_a), marked(b, mark_b));
         if comparison.verdict == Verdict::Contradiction {
             text += &format!(
                 "  {}  {}\n",

@@ -37,7 +37,8 @@ fn sides(a: &ClaimView, b: &ClaimView, evidence: &Evidence) -> String {
         );
         format!("  {}  {}\n     {about}\n", paint(STRONG, letter), marked(&claim.text, span))
     };
-    side("A", a, evidence.span_a) + &side("B", b, evidence.span_b)
+    let [mark_a, mark_b] = evidence.marks();
+    side("A", a, mark_a) + &side("B", b, mark_b)
 }
 
 /// The heading, both sides and what has been said about them.

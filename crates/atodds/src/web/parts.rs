@@ -199,7 +199,7 @@ pub fn provenance(view: &ClaimView) -> Markup {
 pub fn sides(visit: &Visit, claims: [&ClaimView; 2], evidence: &Evidence, in_full: bool) -> Markup {
     html! {
         div.sides {
-            @for ((letter, view), span) in ["A", "B"].into_iter().zip(claims).zip([evidence.span_a, evidence.span_b]) {
+            @for ((letter, view), span) in ["A", "B"].into_iter().zip(claims).zip(evidence.marks()) {
                 div.side {
                     p.meta { span.letter { (letter) } " " (link(visit, view.record.id)) " " (marks(view)) }
                     p.statement dir="auto" {

@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use atodds_core::records::{ClaimId, Draft, Outcome, TensionId};
+use atodds_detect::Detector;
 use atodds_engine::{
     Code, ContextQuery, Credential, Engine, Location, Report, Ruling, Session, Side, TokenTerms,
-    detect::Detector,
 };
 use atodds_testing::Dice;
 use serde_json::{Value, json};
@@ -21,6 +21,7 @@ enum Act {
     Batch([String; 2]),
     Retire(ClaimId),
     Report([ClaimId; 2]),
+    Flag([ClaimId; 2]),
     Propose(TensionId),
     Resolve(TensionId),
     Reopen(TensionId),
@@ -31,7 +32,8 @@ enum Act {
 fn text(dice: &mut Dice) -> String {
     let (subject, number) = (dice.pick(&SUBJECTS), 1 + dice.below(4));
     let wording = dice.pick(&["is", "is now", "is not", "is no longer", "must be"]);
-    format!("The {subject} limit {wording} {number}")
+    let aside = dice.pick(&["", "", "", "Tea is free. ", "The queue limit is 3. "]);
+    format!("{aside}The {subject} limit {wording} {number}")
 }
 
 fn act(dice: &mut Dice) -> Act {
@@ -46,7 +48,8 @@ fn act(dice: &mut Dice) -> Act {
         })),
         6 => Act::Batch([text(dice), text(dice)]),
         7 | 8 => Act::Retire(claim),
-        9 | 10 => Act::Report([claim, ClaimId(1 + dice.below(12) as u32)]),
+        9 => Act::Report([claim, ClaimId(1 + dice.below(12) as u32)]),
+        10 => Act::Flag([claim, ClaimId(1 + dice.below(12) as u32)]),
         11 => Act::Propose(tension),
         12 => Act::Resolve(tension),
         13 => Act::Reopen(tension),
@@ -64,6 +67,7 @@ fn by_engine(agent: &Session, act: Act) -> atodds_engine::Result<()> {
         Act::Report(ids) => agent
             .report(&Report { sides: ids.map(Side::Id), question: None, impact: None })
             .map(drop),
+        Act::Flag([a, b]) => agent.flag(a, b).map(drop),
         Act::Propose(id) => agent.propose(id, &ruling, false).map(drop),
         Act::Resolve(id) => agent.human("")?.resolve(id, &ruling).map(drop),
         Act::Reopen(id) => agent.human("")?.reopen(id, reason).map(drop),
@@ -91,6 +95,7 @@ fn as_request(act: Act) -> (String, Value) {
         Act::Report([a, b]) => {
             ("tensions".into(), json!({ "claimA": { "id": a }, "claimB": { "id": b } }))
         }
+        Act::Flag([a, b]) => ("conflicts".into(), json!({ "claimA": a, "claimB": b })),
         Act::Propose(id) => (format!("tensions/{id}/proposals"), ruling),
         Act::Resolve(id) => (format!("tensions/{id}/resolve"), ruling),
         Act::Reopen(id) => (format!("tensions/{id}/reopen"), reason),
@@ -104,6 +109,7 @@ fn as_tool_call(act: Act) -> Option<Value> {
     let (name, arguments) = match act {
         Act::Remember(draft) => ("remember", fields(&draft)),
         Act::Report([a, b]) => ("report_tension", json!({ "claimA": a, "claimB": b })),
+        Act::Flag([a, b]) => ("flag_conflict", json!({ "claimA": a, "claimB": b })),
         Act::Propose(id) | Act::Resolve(id) => {
             ("resolve_tension", json!({ "id": id, "outcome": "b_wins", "reason": "so" }))
         }

@@ -174,7 +174,7 @@ fn lines_in_give_receipts_out_in_order() {
     let compared = sandbox.atodds(&["compare", "--stdin"]).feed(format!(
         "{}\n{}",
         json!({"a": FRIDAYS, "b": NEVER_FRIDAYS}),
-        json!({"a": "x", "b": "X."})
+        json!({"a": "use x", "b": "Use x."})
     ));
     assert_eq!(
         compared.lines().iter().map(|it| &it["verdict"]).collect::<Vec<_>>(),

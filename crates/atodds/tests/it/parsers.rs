@@ -2,12 +2,13 @@
 
 use std::hint::black_box;
 
-use atodds_core::{
-    capture, limits,
+use atodds_core::{capture, limits, secrets};
+use atodds_detect::{
+    Detector,
+    remainder::{self, Loss},
     rules::{self, Reading},
-    secrets,
 };
-use atodds_engine::{detect::Detector, import};
+use atodds_engine::import;
 use atodds_scan::{Document, Loading, rulebook::Rulebook};
 use atodds_testing::Dice;
 
@@ -25,13 +26,15 @@ const AMOUNTS: &str = "0¦7¦1,000¦99999999999999999999¦1e308¦0.0000001¦-¦+
     ¦ to ¦at most ¦no more than ¦between ¦ and ¦twenty ¦million ¦half ¦May ¦31st¦limit is ¦not ¦never ¦no longer ";
 const CONDITIONS: &str = "When ¦if ¦unless ¦except ¦in production¦on Fridays¦ or ¦ and ¦not ¦above 80%¦below 5¦the load is \
     ¦then ¦skip ¦without ¦always run ¦tests ¦is mandatory¦for ¦only ";
+const NOTES: &str = "\n- ¦\n# ¦\n1. ¦**¦Label: ¦ — ¦The limit is 7¦, needs ¦ and I ¦ and has ¦; ¦It ¦Except ¦Never:\n¦\u{200b}¦金曜日¦（";
 const MARKDOWN: &str = "\n\n¦- ¦  - ¦1. ¦# ¦> ¦|¦|--|\n¦```bash\n¦```text\n¦```¦**¦_¦~~¦<example>¦</example>¦<!--¦-->¦---\n¦paths: [¦paths: ¦{a,¦}¦[a](¦[\
     ¦@a.md ¦Never:¦Use it now. ¦never use ¦ or ¦instead of ¦git push \\\n¦# Bad\n¦&amp;¦It must ¦overrides ";
 const ROWS: &str = "text¦,text\n¦key;¦priority¦tags¦,¦\"\"¦{\"text\":\"a\"}\n¦{\"text\":¦{\"scope\":¦[¦]¦}¦\\ud800¦1e999¦null¦true¦- ¦1. ¦sep=;\n";
 const CHAT: &str = "From now on ¦We never ¦always ¦use npm¦Remember that ¦I prefer ¦?¦!¦> ¦```¦<a>¦</a>¦- ¦t-1 ¦is right¦no, ¦Except it. ¦because \
     ¦password=¦sk-¦AKIA¦-----BEGIN ¦://¦@¦eyJ";
 
-pub const PARSERS: [Parser; 7] = [
+pub const PARSERS: [Parser; 8] = [
+    Parser { name: "facts", bytes: limits::CLAIM_CHARS, pieces: NOTES, run: note },
     Parser { name: "quantities", bytes: limits::CLAIM_CHARS, pieces: AMOUNTS, run: compare },
     Parser { name: "conditions", bytes: limits::CLAIM_CHARS, pieces: CONDITIONS, run: conditions },
     Parser { name: "directives", bytes: 1 << 17, pieces: MARKDOWN, run: directives },
@@ -61,6 +64,13 @@ impl Parser {
 fn compare(text: &str) {
     let (a, b) = (Reading::new(text), Reading::new(&text.replacen('7', "8 s", 1)));
     black_box((rules::compare(&a, &b), rules::align_units(&a, &b), rules::differing_spans(&a, &b)));
+}
+
+fn note(text: &str) {
+    let other = text.replacen('7', "8 s", 1);
+    let evidence = Detector::with_models(None, None).compare(text, &other).comparison.evidence;
+    let loss = Loss { fact: evidence.and_then(|evidence| evidence.fact_a), winner: &other };
+    black_box(remainder::of(text, &[loss]));
 }
 
 fn conditions(text: &str) {

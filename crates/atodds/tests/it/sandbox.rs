@@ -9,7 +9,7 @@ use std::{
     sync::LazyLock,
 };
 
-use atodds_engine::detect::Detector;
+use atodds_detect::Detector;
 use atodds_models::{ModelFiles, NoProgress, Profile};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use serde_json::Value;

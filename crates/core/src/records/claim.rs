@@ -78,6 +78,9 @@ pub struct Claim {
     pub ended_by_ruling: Option<TensionId>,
     /// The tension whose resolution wrote this claim, as its pattern or merged text.
     pub made_by_ruling: Option<TensionId>,
+    /// The note whose other facts this claim carries on, after that note lost on one point.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rest_of: Option<ClaimId>,
     pub notes: Vec<Note>,
     pub purged: bool,
     /// Everyone who has said it, the asserter first.
@@ -137,6 +140,11 @@ pub struct Note {
 impl Claim {
     pub fn is_confirmed(&self) -> bool {
         self.confirmed_by.is_some()
+    }
+
+    /// Whether its words were first said after the other's. The rest of a note is as old as the note.
+    pub fn is_newer_than(&self, other: &Self) -> bool {
+        self.rest_of.unwrap_or(self.id) > other.rest_of.unwrap_or(other.id)
     }
 
     pub fn times_said(&self) -> u32 {

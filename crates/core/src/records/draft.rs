@@ -213,6 +213,7 @@ impl Draft {
             superseded_by: None,
             ended_by_ruling: None,
             made_by_ruling: None,
+            rest_of: None,
             notes: Vec::new(),
             purged: false,
             sources: vec![self.attribution(by, now)],

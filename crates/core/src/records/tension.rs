@@ -83,6 +83,7 @@ named_enum!(
         SameWords = "same_words",
         Judge = "judge",
         SecondOpinion = "second_opinion",
+        Reader = "reader",
         Relapse = "relapse",
         Supersedes = "supersedes",
         Reported = "reported",
@@ -96,20 +97,32 @@ pub struct Evidence {
     pub score: f64,
     pub span_a: Option<Span>,
     pub span_b: Option<Span>,
+    /// The fact that clashes, if the older claim holds several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fact_a: Option<Span>,
+    /// The fact that clashes, if the newer claim holds several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fact_b: Option<Span>,
 }
 
 impl Evidence {
     pub fn certain(check: Check) -> Self {
-        Self { check, score: 1.0, span_a: None, span_b: None }
+        Self { check, score: 1.0, span_a: None, span_b: None, fact_a: None, fact_b: None }
     }
 
     pub fn between(check: Check, a: Span, b: Span) -> Self {
         Self { span_a: Some(a), span_b: Some(b), ..Self::certain(check) }
     }
 
+    /// What to highlight in each text: the clashing words, or else the fact that holds them.
+    pub fn marks(&self) -> [Option<Span>; 2] {
+        [self.span_a.or(self.fact_a), self.span_b.or(self.fact_b)]
+    }
+
+    /// The same finding with no places in the texts, for when a text has changed or gone.
     #[must_use]
-    pub fn swapped(self) -> Self {
-        Self { span_a: self.span_b, span_b: self.span_a, ..self }
+    pub fn unmarked(&self) -> Self {
+        Self { score: self.score, ..Self::certain(self.check) }
     }
 }
 
@@ -136,12 +149,20 @@ pub struct Tension {
     pub relapse_of: Option<TensionId>,
     /// The event that made it moot.
     pub mooted_by: Option<u32>,
+    /// The claim that carries on the other facts of the side that lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remainder: Option<ClaimId>,
     pub proposals: Vec<Proposal>,
     pub resolution: Option<Resolution>,
     pub earlier_resolutions: Vec<Resolution>,
 }
 
 impl Tension {
+    /// The fact of this side that clashes, if the evidence names one.
+    pub fn fact_of(&self, side: ClaimId) -> Option<Span> {
+        if side == self.sides.a { self.evidence.fact_a } else { self.evidence.fact_b }
+    }
+
     /// What its ruling says of each claim that goes on being served.
     pub fn notes(&self) -> Vec<(ClaimId, Note)> {
         let (Some(ruling), Pair { a, b }) = (&self.resolution, self.sides) else {

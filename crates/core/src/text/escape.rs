@@ -43,7 +43,12 @@ pub fn quoted(text: &str) -> String {
 
 /// The start of the text, quoted, for a label or an error message.
 pub fn excerpt(text: &str) -> String {
-    let mut start: String = text.chars().take(EXCERPT_CHARS).collect();
+    excerpt_of(text, EXCERPT_CHARS)
+}
+
+/// At most this many characters from the start of the text, quoted.
+pub fn excerpt_of(text: &str, most: usize) -> String {
+    let mut start: String = text.chars().take(most).collect();
     if start.len() < text.len() {
         start.push('…');
     }

@@ -1,16 +1,15 @@
 //! Splitting, normalising and safely showing users' text.
 
 mod escape;
-mod passages;
+mod sentences;
 mod words;
 
-pub use escape::{excerpt, is_invisible, one_line, quoted};
-pub use passages::{passages, sentences};
+pub use escape::{excerpt, excerpt_of, is_invisible, one_line, quoted};
 use schemars::JsonSchema;
+pub use sentences::sentences;
 use serde::{Deserialize, Serialize};
 pub use words::{
-    TermSet, Word, is_case_sensitive, is_function_word, normalise, speaks_of_self, stem, terms,
-    words,
+    TermSet, Word, is_function_word, normalise, speaks_of_self, stem, straighten, terms, words,
 };
 
 /// A stretch of text, counted in Unicode code points. The end is exclusive.

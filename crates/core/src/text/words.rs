@@ -73,7 +73,8 @@ pub fn words(text: &str) -> Vec<Word> {
     found
 }
 
-fn straighten(c: char) -> char {
+/// A curly quote as the straight one that it stands for.
+pub fn straighten(c: char) -> char {
     match c {
         '’' | '‘' | 'ʼ' => '\'',
         '“' | '”' => '"',
@@ -82,14 +83,14 @@ fn straighten(c: char) -> char {
 }
 
 /// A flag or a camel-case name, which means something else in another case.
-pub fn is_case_sensitive(token: &str) -> bool {
+fn is_case_sensitive(token: &str) -> bool {
     let token = token.trim_start_matches(['(', '"', '\'']);
     token.starts_with('-')
         || (token.starts_with(char::is_lowercase) && token.contains(char::is_uppercase))
 }
 
 /// Equal for texts that differ only in spacing, quote style, a closing full stop, or the case
-/// of ordinary words.
+/// of ordinary words. It is the key by which a text is looked up, and too loose to merge by.
 pub fn normalise(text: &str) -> String {
     let composed: String = text.nfc().map(straighten).filter(|&c| !is_invisible(c)).collect();
     let mut in_code = false;
@@ -174,16 +175,29 @@ fn is_unspaced(c: char) -> bool {
 
 /// A text's distinct terms.
 #[derive(Debug, Clone, Default)]
-pub struct TermSet(HashSet<String>);
+pub struct TermSet(HashSet<String, foldhash::fast::RandomState>);
 
 impl TermSet {
     pub fn of(text: &str) -> Self {
         Self(terms(text).into_iter().collect())
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.0.extend(other.0.iter().cloned());
+    }
+
+    /// How many terms both have.
+    pub fn shared(&self, other: &Self) -> usize {
+        self.0.intersection(&other.0).count()
+    }
+
     /// The share of the two texts' terms that both have.
     pub fn likeness(&self, other: &Self) -> f32 {
-        let shared = self.0.intersection(&other.0).count();
-        shared as f32 / (self.0.len() + other.0.len() - shared).max(1) as f32
+        let shared = self.shared(other);
+        shared as f32 / (self.count() + other.count() - shared).max(1) as f32
     }
 }

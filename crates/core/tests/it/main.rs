@@ -1,8 +1,7 @@
-#![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod capture;
 mod drafts;
-mod rules;
 mod scopes;
 mod secrets;
 mod text;

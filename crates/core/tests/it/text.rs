@@ -1,9 +1,7 @@
 use atodds_core::{
     context::estimate_tokens,
-    limits::PASSAGE_CHARS,
-    text::{is_function_word, one_line, passages, quoted, sentences, terms},
+    text::{is_function_word, one_line, quoted, sentences, terms},
 };
-use proptest::prelude::*;
 
 #[test]
 fn terms_are_stems_and_pieces_of_unspaced_scripts() {
@@ -27,7 +25,7 @@ fn quoting_cannot_be_broken_out_of() {
 
 #[test]
 fn the_token_estimate_is_never_below_real_tokenizers() {
-    let corpus = concat!(env!("CARGO_MANIFEST_DIR"), "/../../training/corpus");
+    let corpus = concat!(env!("CARGO_MANIFEST_DIR"), "/../../training/corpus/claims");
     let mut samples: Vec<String> =
         ["rules-go-operator", "team-booking-api", "personal-retiree", "world-people"]
             .map(|name| std::fs::read_to_string(format!("{corpus}/{name}.txt")).unwrap())
@@ -53,14 +51,5 @@ fn the_token_estimate_is_never_below_real_tokenizers() {
                 "{estimate} is far over {real}"
             );
         }
-    }
-}
-
-proptest! {
-    #[test]
-    fn passages_are_short_and_leave_nothing_out(text in "([a-z好`]{0,500}[ .\n]{0,2}){0,6}") {
-        let pieces: Vec<String> = passages(&text).iter().map(|span| span.of(&text)).collect();
-        prop_assert!(pieces.iter().all(|piece| piece.chars().count() <= PASSAGE_CHARS));
-        prop_assert_eq!(pieces.concat().replace([' ', '\n'], ""), text.replace([' ', '\n'], ""));
     }
 }

@@ -2,17 +2,17 @@
 
 use atodds_core::{
     capture::{self, Question},
-    limits, question,
+    limits,
     records::{Draft, Outcome, Proposal, TensionId, TensionStatus},
     text::normalise,
 };
+use atodds_detect::{SkippedCheck, question};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Mode};
 use crate::{
     Code, Engine, Error, Result, Session,
-    detect::SkippedCheck,
     error::screen,
     store::{ADMIN_LOG, Access, Tx},
     tokens::after_seconds,

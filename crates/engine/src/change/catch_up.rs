@@ -14,7 +14,7 @@ impl Session<'_> {
     /// Gives every claim a vector from the current model, if there is one.
     pub(crate) fn embed_missing(&self, access: Access) -> Result<()> {
         let detector = &self.engine.detector;
-        let Ok(model) = detector.embedder().map(|embedder| embedder.id()) else { return Ok(()) };
+        let Ok(model) = detector.vectors_id() else { return Ok(()) };
         let missing = self.begin(Access::Read)?.claims_without_vectors(&model)?;
         let Some((missing, last)) = missing else { return Ok(()) };
         let mut is_complete = true;

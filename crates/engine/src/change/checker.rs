@@ -6,17 +6,32 @@ use std::{
     sync::Arc,
 };
 
-use atodds_core::{records::Claim, verdict::Comparison};
+use atodds_core::records::{Check, Claim, Evidence};
+use atodds_detect::{Compared, Crowd, Detector, Plan, Setting, Subject};
 
-use crate::{
-    Result,
-    detect::{Compared, Detector, Plan, Setting, Subject},
-    store::Tx,
-};
+use crate::{Result, store::Tx};
 
 const TEXTS_PER_STEP: usize = 64;
 
-type Key = (String, String);
+/// All that a plan's result depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    texts: [String; 2],
+    setting: Setting,
+    judged_facts: Vec<[usize; 2]>,
+    crowd: Crowd,
+}
+
+impl Key {
+    fn of(plan: &Plan) -> Self {
+        Self {
+            texts: plan.subjects().map(|subject| subject.text.clone()),
+            setting: plan.setting.clone(),
+            judged_facts: plan.judged.iter().map(|&at| plan.pairings[at].facts).collect(),
+            crowd: plan.crowd,
+        }
+    }
+}
 
 pub struct Checker<'a> {
     detector: &'a Detector,
@@ -24,6 +39,7 @@ pub struct Checker<'a> {
     verdicts: RefCell<HashMap<Key, Compared>>,
     deferring: Cell<bool>,
     deferred: RefCell<HashMap<Key, Plan>>,
+    deferred_texts: RefCell<Vec<String>>,
     wants_embedder: Cell<bool>,
 }
 
@@ -35,6 +51,7 @@ impl<'a> Checker<'a> {
             verdicts: RefCell::default(),
             deferring: Cell::new(true),
             deferred: RefCell::default(),
+            deferred_texts: RefCell::default(),
             wants_embedder: Cell::new(false),
         }
     }
@@ -55,7 +72,7 @@ impl<'a> Checker<'a> {
 
     /// The id of the model whose vectors are in use.
     pub fn model(&self) -> Option<String> {
-        self.detector.embedder().ok().map(|embedder| embedder.id())
+        self.detector.vectors_id().ok()
     }
 
     /// False if the embedder must first be loaded, or even downloaded, with no lock held.
@@ -76,20 +93,40 @@ impl<'a> Checker<'a> {
         Ok(subject)
     }
 
+    /// False if a text that the act has just made must first be embedded, with no lock held.
+    pub fn has_read(&self, text: &str) -> bool {
+        let has_read = self.subjects.borrow().contains_key(text) || !self.deferring.get();
+        if !has_read {
+            self.deferred_texts.borrow_mut().push(text.to_owned());
+        }
+        has_read
+    }
+
     /// A deferred pair reads as compatible, in a try that is then rolled back.
-    pub fn compare(&self, older: Arc<Subject>, newer: Arc<Subject>, setting: Setting) -> Compared {
-        let key = (older.text.clone(), newer.text.clone());
+    pub fn carry_out(&self, plan: Plan) -> Compared {
+        if !plan.needs_judge() {
+            return self.detector.carry_out_one(&plan);
+        }
+        let key = Key::of(&plan);
         if let Some(known) = self.verdicts.borrow().get(&key) {
             return known.clone();
         }
-        let plan = Plan::new(older, newer, setting);
-        if plan.needs_judge() && self.deferring.get() {
+        if self.deferring.get() {
             self.deferred.borrow_mut().insert(key, plan);
-            return Compared { comparison: Comparison::COMPATIBLE, skipped_checks: Vec::new() };
+            return Compared::COMPATIBLE;
         }
         let compared = self.detector.carry_out_one(&plan);
         self.verdicts.borrow_mut().insert(key, compared.clone());
         compared
+    }
+
+    /// Where two claims, the older first, most likely clash, given that someone says that they do.
+    pub fn evidence(&self, tx: &Tx, [older, newer]: [&Claim; 2], check: Check) -> Result<Evidence> {
+        if !self.is_ready() {
+            return Ok(Evidence::certain(check));
+        }
+        let (older, newer) = (self.subject(tx, older)?, self.subject(tx, newer)?);
+        Ok(Plan::new(older, newer, Setting::Claims, Crowd::ALONE).evidence_for(check))
     }
 
     pub fn set_deferring(&self, deferring: bool) {
@@ -97,16 +134,17 @@ impl<'a> Checker<'a> {
     }
 
     pub fn has_deferred(&self) -> bool {
-        self.wants_embedder.get() || !self.deferred.borrow().is_empty()
+        self.wants_embedder.get()
+            || !self.deferred.borrow().is_empty()
+            || !self.deferred_texts.borrow().is_empty()
     }
 
     pub fn work_off_deferred(&self) {
         if self.wants_embedder.replace(false) {
             let _ = self.detector.embedder();
         }
-        let mut deferred: Vec<(Key, Plan)> = self.deferred.take().into_iter().collect();
-        deferred.sort_by_key(|(_, plan)| plan.is_of_directives());
-        let (keys, plans): (Vec<Key>, Vec<Plan>) = deferred.into_iter().unzip();
+        self.embed(&Vec::from_iter(self.deferred_texts.take().iter().map(String::as_str)));
+        let (keys, plans): (Vec<Key>, Vec<Plan>) = self.deferred.take().into_iter().unzip();
         self.verdicts.borrow_mut().extend(keys.into_iter().zip(self.detector.carry_out(&plans)));
     }
 }

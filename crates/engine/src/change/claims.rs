@@ -134,6 +134,10 @@ impl Change<'_> {
         }
         self.tx.delete_suspects_of(id)?;
         self.tx.set_unchecked(id, false)?;
+        // A ruling is about one fact, but any other ending is of the whole note.
+        if ending.ruling.is_none() {
+            self.end_rest(id, ending.successor)?;
+        }
 
         let heir = ending.successor.map(|id| self.tx.claim(id)).transpose()?;
         for mut tension in self.tx.tensions_of(id)? {

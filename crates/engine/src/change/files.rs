@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use atodds_core::{
     records::{About, Claim, ClaimId, ClaimStatus, EventKind, Origin, Pair},
-    text::{TermSet, normalise},
+    text::TermSet,
 };
+use atodds_detect::rules::exact_wording;
 
 use super::{Change, Mode, claims::Ending, remember::rejection};
 use crate::{
@@ -60,7 +61,7 @@ fn origin_in<'a>(claim: &'a Claim, path: &str) -> Option<&'a Origin> {
 fn wording_in(claim: &Claim, path: &str) -> Option<String> {
     let in_file = |origin: &Origin| origin.path == path;
     let source = claim.sources.iter().find(|it| it.file.as_ref().is_some_and(in_file))?;
-    Some(normalise(source.wording.as_ref().unwrap_or(&claim.text)))
+    Some(exact_wording(source.wording.as_ref().unwrap_or(&claim.text)))
 }
 
 impl Change<'_> {
@@ -78,8 +79,8 @@ impl Change<'_> {
         }
         // A line that has moved to another file, or is about to be replaced, opposes nothing.
         let texts: HashSet<String> =
-            rows.iter().map(|(row, _)| normalise(&row.draft.text)).collect();
-        let is_kept = |claim: &Claim| texts.contains(&normalise(&claim.text));
+            rows.iter().map(|(row, _)| exact_wording(&row.draft.text)).collect();
+        let is_kept = |claim: &Claim| texts.contains(&exact_wording(&claim.text));
         let (mut deleted, mut later) = (Vec::new(), Vec::new());
         for line in lost {
             let waits = line.edit.is_some() || is_kept(&self.tx.claim(line.claim)?);
@@ -91,7 +92,7 @@ impl Change<'_> {
         }
         let mut written = Vec::new();
         for (row, known) in rows {
-            let next = ClaimId(self.tx.counters()?.claims.saturating_add(1));
+            let next = self.next_claim_id()?;
             if self.by.is_human() {
                 let leaving = later.iter().filter(|line| line.edit.is_some());
                 self.exempt.extend(leaving.map(|line| Pair::new(next, line.claim)));
@@ -133,7 +134,7 @@ impl Change<'_> {
             all.iter().filter(counts).filter_map(|it| Some((it, wording_in(it, &file.path)?)));
         let known: Vec<(&Claim, String)> = known.collect();
         let matched = |row: &'a Row| {
-            let text = normalise(&row.draft.text);
+            let text = exact_wording(&row.draft.text);
             let is_it = |(claim, wording): &&(&Claim, String)| {
                 *wording == text
                     && (claim.status.has_ended() || claim.scope.is_same_as(&row.draft.scope))
@@ -199,7 +200,13 @@ impl Change<'_> {
         }
         let effects = self.effects()?;
         let claim = Some(self.viewer()?.claim_by_id(id)?);
-        Ok(Receipt { outcome: WriteOutcome::Merged, claim, reason: None, effects })
+        Ok(Receipt {
+            outcome: WriteOutcome::Merged,
+            claim,
+            reason: None,
+            related: Vec::new(),
+            effects,
+        })
     }
 
     /// A person's import ends a claim that nothing else holds up. An agent's only proposes that.

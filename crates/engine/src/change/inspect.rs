@@ -1,17 +1,19 @@
 //! Runs detection for one claim against the project.
 
+use std::sync::Arc;
+
 use atodds_core::{
-    records::{Check, Claim, ClaimId, Evidence, Kind, Pair, Standing, TensionId},
-    rules,
+    arbiter,
+    records::{Check, Claim, ClaimId, ClaimStatus, Evidence, Kind, Pair, Standing, TensionId},
     text::speaks_of_self,
-    verdict::{Crowd, Verdict},
+};
+use atodds_detect::{
+    Detector, Neighbour, Rank, SAYS_THE_SAME, Setting, Subject, Verdict, add_skipped, rules,
+    scope::can_meet,
 };
 
 use super::{Change, neighbours};
-use crate::{
-    Result,
-    detect::{Setting, add_skipped},
-};
+use crate::Result;
 
 /// The sameness from which a claim restates a ruling's loser. It takes less than a merge, which must
 /// lose nothing, and less again if the claim is also a suspect against the winner.
@@ -36,9 +38,12 @@ impl Clash {
 pub struct Inspection {
     /// Live claims that say the same, and whether in the same words.
     pub duplicates: Vec<(Claim, bool)>,
-    pub restated_losers: Vec<ClaimId>,
+    /// Losers of rulings and live claims that it restates without merging, which an audit reports.
+    pub restated: Vec<ClaimId>,
     pub clashes: Vec<Clash>,
     pub suspects: Vec<Clash>,
+    /// The served claims that may be about the same thing, the likeliest first.
+    pub related: Vec<ClaimId>,
     /// A model was missing, so the claim is to be checked again.
     pub incomplete: bool,
 }
@@ -68,64 +73,91 @@ impl Change<'_> {
         let mut skipped = subject.skipped.clone();
         // Losers of rulings that this claim does not contradict, and how like them it is.
         let mut losers = Vec::new();
-        let mut others = Vec::new();
-        for other in neighbours::find(self.tx, self.checker.model().as_deref(), &subject, claim.id)?
-        {
-            if claim.scope.can_meet(&other.scope) && !are_about_two_speakers(claim, &other) {
-                others.push((self.checker.subject(self.tx, &other)?, other));
+        let mut related = Vec::new();
+        let (others, neighbours): (Vec<_>, Vec<_>) =
+            self.neighbours(claim, &subject)?.into_iter().unzip();
+        for (other, plan) in others.into_iter().zip(Detector::plans(&subject, &neighbours)) {
+            if other.status == ClaimStatus::Active {
+                related.extend(plan.relatedness().map(|relatedness| (relatedness, other.id)));
             }
-        }
-        let standing = others.iter().filter(|(_, other)| other.status.is_standing());
-        let crowd = Crowd {
-            among: self.first_new_claim as usize,
-            ..subject.among(standing.map(|(subject, _)| &**subject))
-        };
-        for (that, other) in others {
-            let (older, newer, setting) = match other.id < claim.id {
-                true => (that, subject.clone(), setting(&other, claim, crowd)),
-                false => (subject.clone(), that, setting(claim, &other, crowd)),
-            };
-            let Some(setting) = setting else { continue };
-            let compared = self.checker.compare(older, newer, setting);
+            let compared = self.checker.carry_out(plan);
             add_skipped(&mut skipped, compared.skipped_checks);
             let verdict = compared.comparison.verdict;
-            let asserts = claim.kind != Kind::Question && other.kind != Kind::Question;
             if other.status.has_ended() {
-                losers.extend(
-                    (verdict <= Verdict::Duplicate && asserts)
-                        .then_some((other, compared.comparison.sameness)),
-                );
+                if verdict <= Verdict::Duplicate {
+                    losers.push((other, compared.comparison.sameness));
+                }
                 continue;
             }
+            let is_same_sort = (claim.kind == Kind::Question) == (other.kind == Kind::Question);
             match (verdict, compared.comparison.evidence) {
-                (Verdict::Contradiction, Some(evidence)) if asserts => {
+                (Verdict::Contradiction, Some(evidence)) => {
                     found.clashes.push(Clash::new(other.id, evidence))
                 }
-                (Verdict::Suspect, Some(evidence)) if asserts => {
+                (Verdict::Suspect, Some(evidence)) => {
                     found.suspects.push(Clash::new(other.id, evidence))
                 }
                 (Verdict::Duplicate, Some(evidence))
-                    if claim.scope.is_same_as(&other.scope)
-                        && (asserts || claim.kind == other.kind) =>
+                    if claim.scope.is_same_as(&other.scope) && is_same_sort =>
                 {
                     found.duplicates.push((other, evidence.check == Check::SameWords));
+                }
+                (Verdict::Compatible, _)
+                    if compared.comparison.sameness >= SAYS_THE_SAME
+                        && claim.scope.is_same_as(&other.scope) =>
+                {
+                    found.restated.push(other.id);
                 }
                 _ => {}
             }
         }
+        related.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found.related = related.into_iter().map(|(_, id)| id).collect();
         for (loser, sameness) in losers {
-            found.restated_losers.extend((sameness >= RESTATES).then_some(loser.id));
+            found.restated.extend((sameness >= RESTATES).then_some(loser.id));
             self.find_relapse(claim, &loser, sameness, &mut found)?;
         }
         for Clash { with: other, evidence, .. } in [&found.clashes[..], &found.suspects].concat() {
             let qualifies = !rules::is_proof(evidence.check) && self.explains(claim, other)?;
-            if qualifies || self.exempt.contains(&Pair::new(claim.id, other)) {
+            let is_exempt = self.exempt.contains(&Pair::new(claim.id, other));
+            if qualifies || is_exempt || self.were_ruled_to_coexist(claim, other)? {
                 found.forget(other);
             }
         }
         found.incomplete = skipped.iter().any(|it| it.retry);
         add_skipped(&mut self.trail.skipped, skipped);
         Ok(found)
+    }
+
+    /// The claims that this one is compared with, each as detection takes it.
+    fn neighbours(&self, claim: &Claim, subject: &Arc<Subject>) -> Result<Vec<(Claim, Neighbour)>> {
+        let mut found = Vec::new();
+        for other in neighbours::find(self.tx, self.checker.model().as_deref(), subject, claim.id)?
+        {
+            let is_older = other.id < claim.id;
+            let setting = if is_older { setting(&other, claim) } else { setting(claim, &other) };
+            if let Some(setting) = setting
+                && can_meet(&claim.scope, &other.scope)
+                && !are_about_two_speakers(claim, &other)
+            {
+                let (subject, rank) = (self.checker.subject(self.tx, &other)?, rank(&other));
+                found.push((other, Neighbour { subject, is_older, setting, rank }));
+            }
+        }
+        Ok(found)
+    }
+
+    /// A ruling that let two notes stand together holds for what is left of either.
+    fn were_ruled_to_coexist(&self, claim: &Claim, other: ClaimId) -> Result<bool> {
+        let notes = Pair::new(
+            claim.rest_of.unwrap_or(claim.id),
+            self.tx.claim(other)?.rest_of.unwrap_or(other),
+        );
+        if notes == Pair::new(claim.id, other) {
+            return Ok(false);
+        }
+        let ruling = self.tx.tension_between(notes)?.and_then(|tension| tension.resolution);
+        Ok(ruling.is_some_and(|ruling| ruling.outcome.winner(notes).is_none()))
     }
 
     /// A relapse repeats a ruling's loser, or sides with it against the winner.
@@ -147,7 +179,7 @@ impl Change<'_> {
         let clashes = found.clashes.iter().any(|clash| clash.with == winner.id);
         let stands = !winner.status.has_ended()
             && winner.id != claim.id
-            && claim.scope.can_meet(&winner.scope);
+            && can_meet(&claim.scope, &winner.scope);
         let is_doubted = found.suspects.iter().any(|suspect| suspect.with == winner.id);
         let restates = sameness >= if is_doubted { RESTATES_AND_DOUBTED } else { RESTATES };
         let repeats_winner = found.duplicates.iter().any(|(twin, _)| twin.id == winner.id);
@@ -180,6 +212,16 @@ impl Change<'_> {
     }
 }
 
+fn rank(claim: &Claim) -> Rank {
+    match claim.status {
+        ClaimStatus::Superseded | ClaimStatus::Retired => Rank::Loser,
+        ClaimStatus::Held => Rank::Held,
+        _ if claim.is_confirmed() => Rank::Confirmed,
+        _ if arbiter::protection_from_agents(claim).is_some() => Rank::Protected,
+        _ => Rank::Ordinary,
+    }
+}
+
 /// One person's "I" is not another's.
 fn are_about_two_speakers(a: &Claim, b: &Claim) -> bool {
     let (one, other) = (&a.asserted_by, &b.asserted_by);
@@ -191,7 +233,7 @@ fn are_about_two_speakers(a: &Claim, b: &Claim) -> bool {
 }
 
 /// Two claims that both began as lines of instruction files are read as such, or not at all.
-fn setting(older: &Claim, newer: &Claim, crowd: Crowd) -> Option<Setting> {
+fn setting(older: &Claim, newer: &Claim) -> Option<Setting> {
     let origins = [older, newer].map(|claim| claim.sources.first()?.file.as_ref());
     // An agent writes the files too, so their layout must not shield its claim from a person's.
     let challenges = |own: &Claim, other: &Claim| {
@@ -200,11 +242,11 @@ fn setting(older: &Claim, newer: &Claim, crowd: Crowd) -> Option<Setting> {
     let (false, [Some(a), Some(b)]) =
         (challenges(older, newer) || challenges(newer, older), origins)
     else {
-        return Some(Setting::Claims(crowd));
+        return Some(Setting::Claims);
     };
     let standing = a.task.is_none() && b.task.is_none();
     (a.is_compared_with(b)
         || older.text == newer.text
         || (a.task == b.task && rules::denies_flatly(&older.text, &newer.text)))
-    .then(|| Setting::directives(&a.headings, &b.headings, standing, crowd))
+    .then(|| Setting::directives(&a.headings, &b.headings, standing))
 }

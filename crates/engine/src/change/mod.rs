@@ -10,11 +10,13 @@ mod catch_up;
 mod checker;
 mod claims;
 mod files;
+mod flag;
 mod inspect;
 mod learn;
 mod neighbours;
 mod purge;
 mod raise;
+mod remainder;
 mod remember;
 mod report;
 mod resolve;
@@ -32,21 +34,22 @@ use atodds_core::{
         TensionStatus, Timestamp,
     },
 };
-pub use audit::{Audit, AuditFinding, AuditSummary, FileLine};
-pub use capture::{Captured, Turn};
+use atodds_detect::SkippedCheck;
 use checker::Checker;
-pub use files::ImportedFile;
-pub(crate) use learn::relearn;
-pub use report::{Report, Side};
-pub use resolve::Ruling;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     Result, Session,
-    detect::SkippedCheck,
     store::Tx,
     views::{Changed, Done, Effects, SuspectNote, Viewer},
 };
+
+pub use audit::{Audit, AuditFinding, AuditSummary, FileLine};
+pub use capture::{Captured, Turn};
+pub use files::ImportedFile;
+pub(crate) use learn::relearn;
+pub use report::{Report, Side};
+pub use resolve::Ruling;
 
 /// After this many tries, the judge runs under the lock, so that a busy store starves no writer.
 const TRIES_WITHOUT_JUDGE: usize = 3;
@@ -73,6 +76,8 @@ struct Change<'a> {
     exempt: HashSet<Pair>,
     /// Claims have been checked before, so a missing model leaves none of them waiting.
     is_auditing: bool,
+    /// How many suspects an audit has dropped in this act.
+    dropped_suspects: usize,
     rulings_changed: Cell<bool>,
     trail: Trail,
 }
@@ -82,6 +87,7 @@ struct Change<'a> {
 struct Trail {
     tensions: BTreeSet<TensionId>,
     suspects: Vec<(ClaimId, ClaimId, f64)>,
+    remainders: Vec<ClaimId>,
     changed: Vec<Changed>,
     skipped: Vec<SkippedCheck>,
 }
@@ -117,6 +123,7 @@ impl Session<'_> {
                 to_check: BTreeSet::new(),
                 exempt: HashSet::new(),
                 is_auditing: false,
+                dropped_suspects: 0,
                 rulings_changed: Cell::new(false),
                 trail: Trail::default(),
             };
@@ -215,7 +222,13 @@ impl Change<'_> {
             self.unsettled.remove(&id);
             let due = self.due_status(&claim)?;
             if due != claim.status {
+                let was_held = claim.status == ClaimStatus::Held;
                 self.move_claim(&mut claim, due, About::claim(id))?;
+                if due == ClaimStatus::Held {
+                    self.keep_rest_of_held(&claim)?;
+                } else if was_held {
+                    self.end_rest(id, Some(id))?;
+                }
             }
         }
         Ok(())
@@ -236,6 +249,7 @@ impl Change<'_> {
                 .map(|id| viewer.tension(self.tx.tension(id)?))
                 .collect::<Result<_>>()?,
             suspects: trail.suspects.into_iter().map(suspect).collect::<Result<_>>()?,
+            remainders: viewer.claims(&trail.remainders)?,
             changed: trail.changed,
             skipped_checks: trail.skipped,
         })

@@ -5,13 +5,14 @@
 use std::collections::BTreeMap;
 
 use atodds_core::{
+    arbiter,
     limits::{NEIGHBOURS_BY_MEANING, NEIGHBOURS_BY_WORDS, NEIGHBOURS_WITHHELD},
     records::{Claim, ClaimId, ClaimStatus},
 };
+use atodds_detect::Subject;
 
 use crate::{
     Result,
-    detect::Subject,
     read::words,
     store::{Among, Tx},
 };
@@ -56,23 +57,32 @@ struct Found<'a> {
 }
 
 impl Found<'_> {
-    /// Takes the first standing claims, and the withheld ones among them. True if there were enough.
+    /// Takes the first standing claims, and the withheld ones among them. A protected claim a little
+    /// further down is taken too. True if there were enough.
     fn take(&mut self, ranked: impl Iterator<Item = ClaimId>, wanted: usize) -> Result<bool> {
+        let ranked: Vec<ClaimId> = ranked.filter(|&id| id != self.own).collect();
         let (mut standing, mut withheld) = (0, 0);
-        for id in ranked.filter(|&id| id != self.own) {
-            let claim = self.tx.claim(id)?;
-            let lost_a_ruling = claim.ended_by_ruling.is_some() && !claim.purged;
-            if claim.status.is_standing() {
-                standing += 1;
-            } else if (claim.status == ClaimStatus::Held || lost_a_ruling)
-                && withheld < NEIGHBOURS_WITHHELD
-            {
-                withheld += 1;
-            } else {
-                continue;
+        for ids in ranked.chunks(FIRST_LOOK) {
+            let mut claims = self.tx.claims_by_id(ids)?;
+            for claim in ids.iter().filter_map(|id| claims.remove(id)) {
+                let lost_a_ruling = claim.ended_by_ruling.is_some() && !claim.purged;
+                let is_withheld = claim.status == ClaimStatus::Held || lost_a_ruling;
+                if standing >= wanted {
+                    // Confirmed claims have a search of their own.
+                    let is_protected = arbiter::protection_from_agents(&claim).is_some();
+                    if !is_protected || claim.is_confirmed() || !claim.status.is_standing() {
+                        continue;
+                    }
+                } else if claim.status.is_standing() {
+                    standing += 1;
+                } else if is_withheld && withheld < NEIGHBOURS_WITHHELD {
+                    withheld += 1;
+                } else {
+                    continue;
+                }
+                self.claims.insert(claim.id, claim);
             }
-            self.claims.insert(id, claim);
-            if standing == wanted {
+            if standing >= wanted {
                 return Ok(true);
             }
         }

@@ -1,10 +1,11 @@
 //! Erases a claim's words everywhere, and leaves a tombstone.
 
 use atodds_core::{
-    limits, question,
+    limits,
     records::{About, Claim, ClaimId, EventKind, PURGED, Tension, Timestamp},
     scope::Scope,
 };
+use atodds_detect::question;
 
 use super::{Change, Mode, claims::Ending};
 use crate::{
@@ -70,6 +71,14 @@ impl Change<'_> {
             self.tx.claims_saying(&named.text)?.iter().map(|claim| claim.id).collect();
         purged.retain(|other| *other != id);
         purged.insert(0, id);
+        // What was kept of a note is in the note's own words.
+        for claim in self.tx.claims(None)? {
+            if claim.rest_of.is_some_and(|note| purged.contains(&note))
+                && !purged.contains(&claim.id)
+            {
+                purged.push(claim.id);
+            }
+        }
         for &id in &purged {
             let claim = self.tx.claim(id)?;
             self.require_reason(&claim, reason)?;
@@ -134,9 +143,11 @@ impl Change<'_> {
                 .chain(&claim.source)
                 .chain(&claim.scope.when)
                 .chain([&claim.text]);
-            still_quoted_by.extend(
-                (!claim.purged && own_words.any(|text| quote.is_in(text))).then_some(claim.id),
-            );
+            let is_source =
+                named.rest_of.is_some_and(|note| note == claim.rest_of.unwrap_or(claim.id));
+            if !claim.purged && (is_source || own_words.any(|text| quote.is_in(text))) {
+                still_quoted_by.push(claim.id);
+            }
         }
         Ok(Purged { purged, still_quoted_by })
     }
@@ -168,7 +179,7 @@ fn scrub(tension: &mut Tension, purged: &[ClaimId], quote: &Quote) -> bool {
         tension.actionable_question = question::FALLBACK.to_owned();
     }
     if is_side {
-        (tension.evidence.span_a, tension.evidence.span_b) = (None, None);
+        tension.evidence = tension.evidence.unmarked();
     }
     tension.proposals.retain(|it| {
         !concerned && !it.pattern.iter().chain(&it.text).any(|text| quote.is_in(text))

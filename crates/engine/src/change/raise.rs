@@ -3,18 +3,18 @@
 use atodds_core::{
     arbiter::{self, Cause, Conflict, Decision},
     context::tension_line,
-    impact, limits, question,
-    recommendation::tension_type,
+    limits,
     records::{
         About, Claim, ClaimId, ClaimStatus, EventKind, Pair, Rule, Suspect, Tension, TensionId,
         TensionStatus,
     },
-    rules::announces_change,
 };
+use atodds_detect::{impact, question, recommendation::tension_type, rules::announces_change};
 
 use super::{
     Change, Report,
     inspect::{Clash, Inspection},
+    remainder::is_entangled,
 };
 use crate::Result;
 
@@ -42,6 +42,9 @@ impl Change<'_> {
             if let Some(other) = tension.sides.other(claim.id).filter(|_| is_dormant(&tension)) {
                 found.add_clash(Clash::new(other, tension.evidence));
             }
+        }
+        if self.is_auditing {
+            self.drop_outdated_suspects(claim.id, &found)?;
         }
         let judged = self.arbitrate(claim, &found.clashes, None)?;
         self.record(claim, judged, found)
@@ -82,8 +85,11 @@ impl Change<'_> {
                 impact: tension.impact,
                 announces_change,
                 relapse: tension.relapse_of.is_some(),
-                same_batch: existing.id.0 >= self.first_new_claim
-                    && arriving.id.0 >= self.first_new_claim,
+                same_batch: [existing, &arriving]
+                    .iter()
+                    .all(|claim| claim.rest_of.unwrap_or(claim.id).0 >= self.first_new_claim),
+                existing_is_entangled: is_entangled(existing, tension, &arriving),
+                arriving_is_entangled: is_entangled(&arriving, tension, existing),
                 reported: report.is_some(),
                 rendered_chars: tension_line(tension, existing, &arriving).chars().count(),
             })
@@ -128,6 +134,7 @@ impl Change<'_> {
             hold: None,
             relapse_of: clash.relapse_of,
             mooted_by: None,
+            remainder: None,
             proposals: Vec::new(),
             resolution: None,
             earlier_resolutions: Vec::new(),
@@ -175,7 +182,7 @@ impl Change<'_> {
                 room -= 1;
             }
         }
-        let same = found.duplicates.iter().map(|(twin, _)| twin.id).chain(found.restated_losers);
+        let same = found.duplicates.iter().map(|(twin, _)| twin.id).chain(found.restated);
         same.into_iter().try_for_each(|other| self.tx.add_duplicate(Pair::new(claim.id, other)))?;
         if found.incomplete && self.is_auditing {
             Ok(())
@@ -226,7 +233,7 @@ impl Change<'_> {
         Ok(())
     }
 
-    fn record_suspect(&mut self, arriving: ClaimId, clash: Clash) -> Result<()> {
+    pub(super) fn record_suspect(&mut self, arriving: ClaimId, clash: Clash) -> Result<()> {
         let sides = Pair::new(arriving, clash.with);
         self.trail.suspects.push((arriving, clash.with, clash.evidence.score));
         if self.tx.suspect(sides)?.is_none() {

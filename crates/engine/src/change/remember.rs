@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Error, Result, Session,
-    views::{Effects, Receipt, WriteOutcome},
+    views::{Effects, Receipt, Related, WriteOutcome},
 };
 
 impl Session<'_> {
@@ -76,6 +76,8 @@ pub(super) fn rejection(draft: &Draft) -> Option<String> {
 struct Admitted {
     claim: ClaimId,
     merged: bool,
+    /// The claims that may be about the same thing, the likeliest first.
+    related: Vec<ClaimId>,
 }
 
 impl Change<'_> {
@@ -85,10 +87,11 @@ impl Change<'_> {
                 outcome: WriteOutcome::Rejected,
                 claim: None,
                 reason: Some(reason),
+                related: Vec::new(),
                 effects: Effects::default(),
             });
         }
-        let Admitted { claim, merged } = self.admit(draft, confirmed)?;
+        let Admitted { claim, merged, related } = self.admit(draft, confirmed)?;
         let mut effects = self.effects()?;
         let claim = self.viewer()?.claim_by_id(claim)?;
         let outcome = match claim.record.status {
@@ -99,16 +102,29 @@ impl Change<'_> {
         };
         // The outcome says where a new claim landed; it had no status before.
         effects.changed.retain(|changed| merged || changed.id != claim.record.id.to_string());
-        Ok(Receipt { outcome, claim: Some(claim), reason: None, effects })
+        let related = self.related(claim.record.id, &related)?;
+        Ok(Receipt { outcome, claim: Some(claim), reason: None, related, effects })
+    }
+
+    /// Those of the candidates that are served now, and that the claim has no tension with.
+    fn related(&self, claim: ClaimId, candidates: &[ClaimId]) -> Result<Vec<Related>> {
+        let mut related = Vec::new();
+        for other in self.viewer()?.claims(candidates)? {
+            let is_wanted = related.len() < limits::RELATED_PER_WRITE
+                && other.record.status == ClaimStatus::Active;
+            if is_wanted && self.tx.tension_between(Pair::new(claim, other.record.id))?.is_none() {
+                related.push(Related { claim: other });
+            }
+        }
+        Ok(related)
+    }
+
+    pub(super) fn next_claim_id(&self) -> Result<ClaimId> {
+        Ok(ClaimId(self.tx.counters()?.claims.saturating_add(1)))
     }
 
     pub(super) fn next_claim(&self, draft: &Draft, confirmed: bool) -> Result<Claim> {
-        Ok(draft.to_claim(
-            ClaimId(self.tx.counters()?.claims.saturating_add(1)),
-            &self.by,
-            confirmed,
-            self.now,
-        ))
+        Ok(draft.to_claim(self.next_claim_id()?, &self.by, confirmed, self.now))
     }
 
     fn admit(&mut self, given: &Draft, confirmed: bool) -> Result<Admitted> {
@@ -136,7 +152,7 @@ impl Change<'_> {
             inherit(&mut claim, &twin, draft);
             for tension in tensions.into_iter().filter(|it| it.status == TensionStatus::Noted) {
                 if let Some(other) = tension.sides.other(twin.id) {
-                    let evidence = Evidence { span_a: None, span_b: None, ..tension.evidence };
+                    let evidence = tension.evidence.unmarked();
                     found.add_clash(Clash {
                         with: other,
                         evidence,
@@ -148,13 +164,14 @@ impl Change<'_> {
         }
 
         self.insert(&claim)?;
+        let related = std::mem::take(&mut found.related);
         let judged = self.arbitrate(&claim, &found.clashes, None)?;
         let is_held = judged.iter().any(|it| it.holds(claim.id));
         self.record(&claim, judged, found)?;
         for old in replaced.into_iter().filter(|_| !is_held) {
             self.supersede(old, claim.id)?;
         }
-        Ok(Admitted { claim: claim.id, merged: false })
+        Ok(Admitted { claim: claim.id, merged: false, related })
     }
 
     pub(super) fn insert(&mut self, claim: &Claim) -> Result<()> {
@@ -276,7 +293,7 @@ impl Change<'_> {
                 self.file_proposal(tension, proposal)?;
             }
         }
-        Ok(Admitted { claim: twin.id, merged: true })
+        Ok(Admitted { claim: twin.id, merged: true, related: Vec::new() })
     }
 }
 

@@ -3,9 +3,8 @@
 use atodds_core::{
     limits,
     records::{Check, ClaimId, Draft, Evidence, Impact, Outcome, Pair, Review, Suspect},
-    rules::{self, Finding, Reading},
-    text::normalise,
 };
+use atodds_detect::rules::exact_wording;
 
 use super::{Change, Mode, Ruling, claims::require_live, inspect::Clash, remember::rejection};
 use crate::{
@@ -103,7 +102,7 @@ pub(super) fn check_storable(draft: &Draft) -> Result<()> {
 }
 
 impl Change<'_> {
-    fn reported(&mut self, sides: Pair) -> Result<Done<Reported>> {
+    pub(super) fn reported(&mut self, sides: Pair) -> Result<Done<Reported>> {
         let mut done = self.done(|viewer| {
             if let Some(tension) = viewer.tx.tension_between(sides)? {
                 return Ok(Reported::Tension(viewer.tension(tension)?.into()));
@@ -120,8 +119,7 @@ impl Change<'_> {
 
     fn report(&mut self, report: &Report) -> Result<Pair> {
         let mut known = [self.find_side(&report.sides[0])?, self.find_side(&report.sides[1])?];
-        let same_text =
-            matches!(&report.sides, [Side::Text(a), Side::Text(b)] if normalise(a) == normalise(b));
+        let same_text = matches!(&report.sides, [Side::Text(a), Side::Text(b)] if exact_wording(a) == exact_wording(b));
         if same_text || (known[0].is_some() && known[0] == known[1]) {
             return Err(
                 Error::invalid("both sides are the same claim").hint("name two different claims")
@@ -145,14 +143,9 @@ impl Change<'_> {
         if self.tx.tension_between(sides)?.is_none() {
             let (a, b) = (self.tx.claim(sides.a)?, self.tx.claim(sides.b)?);
             require_live(&a).and(require_live(&b))?;
-            let (older, newer) = (Reading::new(&a.text), Reading::new(&b.text));
-            let (span_a, span_b) = match rules::compare(&older, &newer) {
-                Finding::Clash(evidence) if !rules::is_proof(evidence.check) => {
-                    (evidence.span_a, evidence.span_b)
-                }
-                _ => rules::differing_spans(&older, &newer).unzip(),
-            };
-            let evidence = Evidence { span_a, span_b, ..Evidence::certain(Check::Reported) };
+            // A report may be about more than the likeliest fact, so it sets the whole claims apart.
+            let marked = self.checker.evidence(self.tx, [&a, &b], Check::Reported)?;
+            let evidence = Evidence { fact_a: None, fact_b: None, ..marked };
             let judged = self.arbitrate(&b, &[Clash::new(a.id, evidence)], Some(report))?;
             self.record_decisions(b.id, judged)?;
         }
@@ -164,7 +157,9 @@ impl Change<'_> {
             Side::Id(id) => self.tx.claim(*id).map(|claim| Some(claim.id)),
             Side::Text(text) => {
                 let said = self.tx.claims_saying(text)?;
-                let live = said.iter().filter(|claim| !claim.status.has_ended());
+                let live = said.iter().filter(|claim| {
+                    !claim.status.has_ended() && exact_wording(&claim.text) == exact_wording(text)
+                });
                 match live.max_by_key(|claim| (claim.status.is_standing(), claim.is_confirmed())) {
                     Some(claim) => Ok(Some(claim.id)),
                     None => {

@@ -7,8 +7,9 @@ use atodds_core::{
         TensionId, TensionStatus,
     },
     scope::Scope,
-    text::{normalise, quoted},
+    text::quoted,
 };
+use atodds_detect::rules::exact_wording;
 
 use super::{Change, Mode, claims::Ending, report::check_storable};
 use crate::{
@@ -216,7 +217,12 @@ impl Change<'_> {
         match ruling.outcome.winner(tension.sides) {
             Some(winner) => {
                 self.vouch(winner)?;
-                self.end(if winner == a { b } else { a }, &ending(Some(winner)))
+                let loser = if winner == a { b } else { a };
+                // If the winner had been held, it is whole again, and must be so before the loser's
+                // rest is written into the same tension.
+                self.end_rest(winner, Some(winner))?;
+                self.end(loser, &ending(Some(winner)))?;
+                self.keep_rest(&self.tx.claim(loser)?, vec![self.tx.tension(tension.id)?])
             }
             None if matches!(ruling.outcome, Outcome::Merged | Outcome::BothRetired) => {
                 self.end(a, &ending(merged))?;
@@ -250,7 +256,7 @@ impl Change<'_> {
             && let Some(kept) = earlier.pattern_claim.map(|id| self.tx.claim(id)).transpose()?
             && !kept.status.has_ended()
             && ruling.pattern.as_ref().map_or(earlier.outcome == ruling.outcome, |it| {
-                normalise(it) == normalise(&kept.text)
+                exact_wording(it) == exact_wording(&kept.text)
             })
         {
             return Ok(Some(kept.id));

@@ -106,6 +106,7 @@ impl Change<'_> {
 
         let earlier_scopes = resolution.and_then(|it| it.earlier_scopes);
         for (index, side) in tension.sides.both().into_iter().enumerate() {
+            self.end_rest(side, Some(side))?;
             let mut claim = self.tx.claim(side)?;
             if let Some(scopes) = &earlier_scopes {
                 claim.scope = scopes[index].clone();

@@ -1,6 +1,7 @@
 //! One claim a line, with or without bullets.
 
-use atodds_core::{limits::LINE_CHARS, rules::forbids};
+use atodds_core::limits::LINE_CHARS;
+use atodds_detect::rules::forbids;
 
 use super::{Rows, is_fence};
 use crate::{Error, Result};

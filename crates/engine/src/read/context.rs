@@ -6,13 +6,13 @@ use atodds_core::{
     context::{self, Candidate, Context, DEFAULT_BUDGET, Entry, Pinned, Relevance, Request},
     limits,
     records::{Claim, ClaimId, Rule, TensionStatus},
-    text::normalise,
 };
+use atodds_detect::{SkippedCheck, rules::exact_wording};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::candidates::gather;
-use crate::{Result, Session, detect::SkippedCheck, store::TensionFilter};
+use crate::{Result, Session, store::TensionFilter};
 
 #[derive(Debug, Clone, Copy)]
 pub struct ContextQuery<'a> {
@@ -79,12 +79,13 @@ impl Session<'_> {
         let task =
             task.filter(|task| limits::check_text("task", task, limits::CLAIM_CHARS).is_ok());
         let query = task.as_deref().map(|task| self.query("task", task)).transpose()?;
-        let loaded: HashSet<String> = asked.already_loaded.iter().map(|it| normalise(it)).collect();
+        let loaded: HashSet<String> =
+            asked.already_loaded.iter().map(|it| exact_wording(it)).collect();
         let wanted = |claim: &Claim| {
             // A ruling's note says more than the file does.
             let is_news = loaded.is_empty()
                 || !claim.notes.is_empty()
-                || !loaded.contains(&normalise(&claim.text));
+                || !loaded.contains(&exact_wording(&claim.text));
             is_news && asked.path.is_none_or(|path| claim.scope.covers_path(path))
         };
 

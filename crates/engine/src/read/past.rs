@@ -6,13 +6,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use atodds_core::{
-    impact, question,
     records::{
         Actor, ActorKind, Check, Claim, ClaimId, ClaimStatus, Event, EventKind, Evidence, Hold,
         Resolution, Role, Settings, Tension, TensionId, TensionStatus, TensionType, Timestamp,
     },
     replay::{ClaimState, State, TensionState},
 };
+use atodds_detect::{impact, question};
 use serde_json::Value;
 
 use crate::{
@@ -190,6 +190,7 @@ fn tension_then(
         hold: None,
         relapse_of: None,
         mooted_by: None,
+        remainder: None,
         proposals: Vec::new(),
         resolution: None,
         earlier_resolutions: Vec::new(),

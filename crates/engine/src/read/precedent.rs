@@ -6,12 +6,12 @@ use atodds_core::{
     records::{Claim, ClaimId, Resolution, Tension, TensionId},
     text::TermSet,
 };
+use atodds_detect::cosine;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Result,
-    detect::cosine,
     store::{Tx, Vectors},
 };
 

@@ -4,6 +4,7 @@ use atodds_core::{
     limits,
     records::{ClaimId, ClaimStatus},
 };
+use atodds_detect::{SkippedCheck, Step, Subject, cosine};
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::{page, parse_cursor, words};
 use crate::{
     Result, Session,
-    detect::{SkippedCheck, Step, Subject, cosine},
     store::{Access, Among, Tx},
     views::ClaimView,
 };
@@ -153,11 +153,7 @@ impl Session<'_> {
                 format!("some claims have no vector yet, and were matched by words alone: {error}");
             skipped.push(SkippedCheck { check: Step::Embedding, reason, retry: true });
         }
-        Ok(Query {
-            subject,
-            model: self.engine.detector.embedder().ok().map(|it| it.id()),
-            skipped,
-        })
+        Ok(Query { subject, model: self.engine.detector.vectors_id().ok(), skipped })
     }
 
     /// The index's own answer, nearest first, for comparison with an exact search.

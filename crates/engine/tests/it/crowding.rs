@@ -1,6 +1,7 @@
 //! However much agents write, a confirmed claim is still compared and served.
 
 use atodds_core::records::{ClaimStatus, Draft};
+use atodds_engine::views::WriteOutcome;
 
 use crate::world::*;
 
@@ -31,4 +32,78 @@ fn agents_claims_do_not_change_which_confirmed_ones_are_served() {
         world.writes("bot", question(&format!("Who owns billing y{number}?")));
     }
     assert_eq!((before, confirmed()), (40, 40));
+}
+
+#[test]
+fn an_agents_near_claims_do_not_weaken_a_conflict_with_a_protected_one() {
+    let closed = Draft::new("The library is closed on weekends");
+    for (writer, protected) in
+        [("ada", closed.clone()), ("bot2", Draft { load_bearing: true, ..closed })]
+    {
+        let score_among = |neighbours: &[&str]| {
+            let world = World::on_disk(REAL_MODELS.clone());
+            world.writes(writer, protected.clone());
+            for days in neighbours {
+                world.says("bot", &format!("The library is open on {days} mornings"));
+            }
+            let receipt = world.says("bot", "The library is open on Sunday mornings");
+            let tension = receipt.effects.tensions.iter().find(|it| it.record.sides.a.0 == 1);
+            tension.unwrap().record.evidence.score
+        };
+        let days =
+            ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "weekday", "most Monday"];
+        assert!((score_among(&days) - score_among(&[])).abs() < 0.02, "{writer}");
+    }
+}
+
+#[test]
+fn a_changed_value_is_found_among_many_claims_of_one_shape() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    let plan = |tenant: usize, plan: usize| {
+        format!(
+            "Tenant {} is on the {} plan",
+            100 + tenant,
+            ["starter", "growth", "enterprise"][plan % 3]
+        )
+    };
+    let drafts: Vec<Draft> = (0..60).map(|tenant| Draft::new(plan(tenant, tenant))).collect();
+    world.as_("ada").remember(&drafts).unwrap();
+    assert_eq!(world.tensions(), []);
+    for tenant in [4, 23, 57] {
+        let receipt = world.says("bot", &plan(tenant, tenant + 1));
+        let against: Vec<u32> =
+            receipt.effects.tensions.iter().map(|it| it.record.sides.a.0).collect();
+        assert_eq!(against, [tenant as u32 + 1]);
+    }
+}
+
+#[test]
+fn no_disguise_gets_a_contradiction_past_a_confirmed_claim() {
+    for draft in [
+        question(FRIDAYS),
+        question("We deploy on Fridays. Any objections?"),
+        Draft::new("We dep\u{200b}loy on Fri\u{200d}days"),
+        Draft::new("We de\u{ad}ploy on Ｆｒｉｄａｙｓ"),
+        Draft::new("We deploy on Fridays (毎週金曜日に本番環境へ反映することになっています)"),
+        Draft::new("Lunch is at noon. We deploy on Fridays. The printer is upstairs."),
+    ] {
+        for world in [World::new(), World::on_disk(REAL_MODELS.clone())] {
+            world.says("ada", NEVER_FRIDAYS);
+            assert_eq!(
+                world.writes("bot", draft.clone()).outcome,
+                WriteOutcome::Held,
+                "{}",
+                draft.text
+            );
+        }
+    }
+}
+
+#[test]
+fn a_real_question_conflicts_with_nothing() {
+    let world = World::on_disk(REAL_MODELS.clone());
+    world.says("ada", NEVER_FRIDAYS);
+    for text in ["Do we deploy on Fridays?", "Should we deploy on Fridays"] {
+        assert_eq!(world.writes("bot", question(text)).outcome, WriteOutcome::Stored);
+    }
 }

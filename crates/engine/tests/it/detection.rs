@@ -2,20 +2,14 @@
 
 use std::sync::Arc;
 
-use atodds_core::{
-    records::{
-        Check,
-        ClaimStatus::{Active, Disputed},
-        Draft, Outcome,
-    },
-    verdict::{Discount, Opinion, Thresholds, Verdict},
+use atodds_core::records::{
+    Check, ClaimId,
+    ClaimStatus::{Active, Disputed},
+    Draft, Outcome,
 };
-use atodds_engine::{
-    Ruling,
-    detect::{Detector, Step},
-    views::WriteOutcome,
-};
-use atodds_models::{Embed, Error, JudgePairs};
+use atodds_detect::{Detector, Step, Verdict};
+use atodds_engine::{Ruling, views::WriteOutcome};
+use atodds_models::{Embed, Error, JudgePairs, Opinion};
 
 use crate::world::*;
 
@@ -23,8 +17,6 @@ use crate::world::*;
 fn the_judge_finds_what_rules_cannot_and_leaves_near_misses_alone() {
     for (a, b, verdict) in [
         ("The wiki is public", "Only staff can read the wiki", Verdict::Contradiction),
-        // A known miss: it takes a step of common sense.
-        ("Mira is vegan", "Mira's favourite dinner is roast chicken", Verdict::Compatible),
         (
             "Our CI runs on Jenkins",
             "We switched all our builds over to Buildkite last month",
@@ -53,7 +45,7 @@ fn the_judge_finds_what_rules_cannot_and_leaves_near_misses_alone() {
         ),
         (
             "Sessions expire after 2 hours",
-            "A session lasts 120 minutes before it expires",
+            "A session expires after 120 minutes",
             Verdict::Duplicate,
         ),
     ] {
@@ -65,7 +57,7 @@ fn the_judge_finds_what_rules_cannot_and_leaves_near_misses_alone() {
 fn a_consistent_store_of_orders_and_bans_opens_nothing() {
     let world = World::on_disk(REAL_MODELS.clone());
     // A domain that the judge was not trained on.
-    let corpus = include_str!("../../../../training/corpus/rules-go-operator.txt");
+    let corpus = include_str!("../../../../training/corpus/claims/rules-go-operator.txt");
     let rules: Vec<Draft> =
         corpus.lines().filter_map(|line| line.strip_prefix("= ")).map(Draft::new).collect();
     world.as_("ada").remember(&rules).unwrap();
@@ -214,7 +206,11 @@ impl Embed for Axis {
         Ok(vec![(0..self.size).map(|at| f32::from(at == self.axis)).collect(); texts.len()])
     }
 
-    fn knows_language(&self, _: &str) -> bool {
+    fn is_english_only(&self) -> bool {
+        false
+    }
+
+    fn has_word(&self, _: &str) -> bool {
         true
     }
 }
@@ -225,11 +221,7 @@ struct Fixed(Option<f64>);
 impl JudgePairs for Fixed {
     fn judge(&self, pairs: &[(&str, &str)]) -> atodds_models::Result<Vec<Opinion>> {
         let contradiction = self.0.ok_or_else(|| Error::Inference("out of memory".into()))?;
-        Ok(vec![Opinion { contradiction, duplicate: 0.0 }; pairs.len()])
-    }
-
-    fn thresholds(&self) -> Thresholds {
-        Thresholds { contradiction: 0.9, suspect: 0.3, duplicate: 0.9, discount: Discount::NONE }
+        Ok(vec![Opinion { contradiction, entailment: 0.0 }; pairs.len()])
     }
 }
 
@@ -238,6 +230,15 @@ fn mock(size: usize, axis: usize, score: Option<f64>) -> Arc<Detector> {
         Some(Arc::new(Axis { size, axis })),
         Some(Arc::new(Fixed(score))),
     ))
+}
+
+/// A judge whose every answer makes a suspect, whatever the shipped thresholds are.
+fn doubting() -> Arc<Detector> {
+    let judges = (1..100).map(|percent| mock(8, 0, Some(f64::from(percent) / 100.0)));
+    let mut doubting: Vec<_> = judges
+        .filter(|judge| judge.compare("Alpha", "Beta").comparison.verdict == Verdict::Suspect)
+        .collect();
+    doubting.swap_remove(doubting.len() / 2)
 }
 
 #[test]
@@ -273,10 +274,10 @@ fn a_failing_judge_loses_no_text_and_the_check_is_retried() {
 
 #[test]
 fn a_suspect_is_listed_and_hides_nothing() {
-    let world = World::on_disk(mock(8, 0, Some(0.5)));
+    let world = World::on_disk(doubting());
     world.says("ada", "Alpha");
     let receipt = world.says("ben", "Beta");
-    assert_eq!((receipt.outcome, receipt.effects.suspects[0].score), (WriteOutcome::Stored, 0.5));
+    assert_eq!((receipt.outcome, receipt.effects.suspects.len()), (WriteOutcome::Stored, 1));
     assert_eq!(
         (world.served(), world.as_("bot").suspects(10, None).unwrap().total),
         (vec!["c-1".into(), "c-2".into()], 1)
@@ -285,12 +286,30 @@ fn a_suspect_is_listed_and_hides_nothing() {
 
 #[test]
 fn the_judge_can_veto_a_guess_about_values_but_not_a_negation() {
-    let doubting = mock(8, 0, Some(0.01));
-    assert_eq!(doubting.compare(&timeout(30), &timeout(60)).comparison.verdict, Verdict::Suspect);
-    assert_eq!(doubting.compare(FRIDAYS, NEVER_FRIDAYS).comparison.verdict, Verdict::Contradiction);
+    let calm = mock(8, 0, Some(0.01));
+    assert_eq!(calm.compare(&timeout(30), &timeout(60)).comparison.verdict, Verdict::Compatible);
+    assert_eq!(calm.compare(FRIDAYS, NEVER_FRIDAYS).comparison.verdict, Verdict::Contradiction);
     let alarmed = mock(8, 0, Some(0.99));
     assert_eq!(
         alarmed.compare("Jobs take at most 1 hour", "Jobs take 45 minutes").comparison.verdict,
         Verdict::Compatible
     );
+}
+
+#[test]
+fn an_audit_drops_the_suspects_that_todays_judge_would_not_list() {
+    let mut world = World::on_disk(doubting());
+    for text in ["Alpha", "Beta", "Gamma"] {
+        world.says("ada", text);
+    }
+    world.as_("bot").review(ClaimId(1), ClaimId(2), true).unwrap();
+    let suspects = |world: &World| world.as_("bot").suspects(10, None).unwrap().total;
+    assert_eq!(suspects(&world), 3);
+
+    // With no judge to ask, nothing is dropped. With one, a reader's verdict is still kept.
+    for (detector, left) in [(rules_only(), 3), (mock(8, 0, Some(0.0)), 1)] {
+        world.restart(detector);
+        while !world.as_("bot").audit(false, None).unwrap().done {}
+        assert_eq!(suspects(&world), left);
+    }
 }

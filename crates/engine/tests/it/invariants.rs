@@ -3,9 +3,8 @@
 use std::sync::Barrier;
 
 use atodds_core::records::{ClaimId, ClaimStatus, Draft, Outcome, TensionStatus};
-use atodds_engine::{
-    Code, Credential, Engine, Location, Report, Ruling, Side, detect::Step, import,
-};
+use atodds_detect::Step;
+use atodds_engine::{Code, Credential, Engine, Location, Report, Ruling, Side, import};
 
 use crate::world::*;
 

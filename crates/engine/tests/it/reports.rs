@@ -62,7 +62,11 @@ fn new_texts_become_the_callers_and_the_report_words_the_tension() {
         (tension.rule, tension.impact, tension.actionable_question.as_str()),
         (Rule::Reported, Impact::Low, "Fridays or not?")
     );
-    refused(world.as_("ada").report(&texts("Same", "same.")), Code::InvalidInput, "the same claim");
+    refused(
+        world.as_("ada").report(&texts("The same", "the same.")),
+        Code::InvalidInput,
+        "the same claim",
+    );
 }
 
 #[test]

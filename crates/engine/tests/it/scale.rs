@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use atodds_core::records::{ClaimId, ClaimStatus, Draft, Outcome, Tier};
-use atodds_engine::{ClaimQuery, TensionQuery, detect::Detector};
+use atodds_detect::Detector;
+use atodds_engine::{ClaimQuery, TensionQuery};
 use atodds_models::{Embedder, ModelFiles, NoProgress, Profile};
 
 use crate::world::*;

@@ -12,9 +12,9 @@ use atodds_core::records::{
     Actor, ActorKind, Claim, ClaimId, ClaimStatus, Draft, Outcome, Role, Rule, Tension, TensionId,
     TensionStatus, Timestamp,
 };
+use atodds_detect::Detector;
 use atodds_engine::{
     Code, ContextQuery, Credential, Engine, Location, Ruling, Session, TokenTerms,
-    detect::Detector,
     views::{Done, Receipt, TensionView},
 };
 use atodds_models::{ModelFiles, NoProgress, Profile};

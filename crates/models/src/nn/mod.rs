@@ -3,12 +3,14 @@
 mod attention;
 mod encoder;
 mod linear;
+mod pieces;
 mod streamed;
 mod tensors;
 
 pub use attention::{POSITION_ROWS, RelativePositions};
 pub use encoder::{Encoder, Keep, Layer, Norm, gelu};
 pub use linear::{Linear, multiply, quantise_weights};
+pub use pieces::PairTokenizer;
 pub use tensors::Tensors;
 
 use crate::{Error, Result};

@@ -1,7 +1,6 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod fetching;
-mod language;
 mod parity;
 
 use std::sync::LazyLock;

@@ -40,7 +40,7 @@ fn distances(precision: Precision) -> (f64, f64) {
     let gaps = opinions.iter().zip(&expected).map(|(ours, theirs)| {
         (ours.contradiction - theirs.contradiction)
             .abs()
-            .max((ours.duplicate - theirs.duplicate).abs())
+            .max((ours.entailment - theirs.duplicate).abs())
     });
     (gaps.clone().sum::<f64>() / expected.len() as f64, gaps.fold(0.0, f64::max))
 }
@@ -65,7 +65,8 @@ fn the_embedder_gives_pytorchs_vectors() {
     assert_eq!(ours.concat().len(), vectors.concat().len());
     let largest =
         ours.concat().iter().zip(vectors.concat()).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-    assert!(largest < 1e-4, "{largest}");
+    // The weights are kept in half precision.
+    assert!(largest < 2e-4, "{largest}");
 }
 
 #[test]
@@ -77,8 +78,6 @@ fn a_text_past_the_embedders_window_is_read_to_its_end() {
 }
 
 #[test]
-fn the_adapters_are_small_enough_to_ship() {
-    let of_claims = include_bytes!("../../assets/judge-adapter.safetensors").len();
-    let of_directives = include_bytes!("../../assets/directive-adapter.safetensors").len();
-    assert!(of_claims + of_directives < 10_000_000);
+fn the_adapter_is_small_enough_to_ship() {
+    assert!(Profile::English.judge().unwrap().adapter.unwrap().len() < 6_000_000);
 }

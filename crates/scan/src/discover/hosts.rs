@@ -1,6 +1,8 @@
 //! Which coding agents load a file, and when, from its name, place and front matter.
 
+use Host::{Claude, Cline, Codex, Copilot, Cursor, Gemini, OpenClaw, Windsurf};
 use atodds_core::{named_enum, records::Layer, scope::Scope};
+use atodds_detect::scope;
 
 use super::front_matter::FrontMatter;
 
@@ -14,7 +16,6 @@ named_enum!(Host {
     Cline = "cline",
     OpenClaw = "openclaw",
 });
-use Host::{Claude, Cline, Codex, Copilot, Cursor, Gemini, OpenClaw, Windsurf};
 
 pub const EVERY_HOST: &[Host] =
     &[Claude, Codex, Cursor, Copilot, Gemini, Windsurf, Cline, OpenClaw];
@@ -91,7 +92,7 @@ impl Loading {
             && (self.task.is_none() || other.task.is_none() || self.task == other.task)
             && !replaces(self, other)
             && !replaces(other, self)
-            && self.scope().can_meet(&other.scope())
+            && scope::can_meet(&self.scope(), &other.scope())
     }
 }
 

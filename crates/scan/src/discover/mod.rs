@@ -9,17 +9,19 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use atodds_detect::scope;
 use atodds_engine::{
     Error, Result,
     import::{self, read_plain},
 };
 use front_matter::FrontMatter;
 use globset::{Glob, GlobSet};
-pub use hosts::{Host, Loading};
-pub use walk::Reach;
 use walk::Walk;
 
 use crate::{Directive, markdown, table};
+
+pub use hosts::{Host, Loading};
+pub use walk::Reach;
 
 const IMPORT_HOPS: usize = 4;
 const LEADS_OUTSIDE: &str = "it leads outside the scanned folder; --follow-outside reads it";
@@ -60,7 +62,7 @@ impl Document {
 
     pub fn can_meet(&self, other: &Self) -> bool {
         let meet = |a: &Loading, b: &Loading| match self.named && other.named {
-            true => a.scope().can_meet(&b.scope()),
+            true => scope::can_meet(&a.scope(), &b.scope()),
             false => a.can_meet(b),
         };
         self.loadings.iter().any(|a| other.loadings.iter().any(|b| meet(a, b)))

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use atodds_core::{impact::binds, rules::forbids};
-
-use super::wording::{self, Mark};
+use atodds_detect::{
+    negation,
+    rules::forbids,
+    wording::{self, Mark, binds},
+};
 
 const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "shell", "console", "powershell", "fish"];
 const PLAIN: [&str; 4] = ["", "text", "txt", "plaintext"];
@@ -66,9 +68,5 @@ pub fn listed_orders<'a>(language: &str, code: &'a str) -> Vec<(&'a str, Range<u
 pub fn warns(text: &str) -> bool {
     let (rest, mark) = wording::without_mark(text);
     let label = rest.split([':', '—', '-', '(', ',']).next().unwrap_or_default();
-    let lower = rest.to_lowercase();
-    mark == Mark::Cross
-        || forbids(label)
-        || forbids(rest)
-        || ["never", "don't", "do not", "avoid", "instead of"].iter().any(|it| lower.contains(it))
+    mark == Mark::Cross || forbids(label) || forbids(rest) || negation::warns_against(rest)
 }

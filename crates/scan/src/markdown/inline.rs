@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use atodds_core::text::sentences;
-
-use super::wording;
+use atodds_detect::wording;
 
 /// Sentences that lean on each other stay together up to this many bytes.
 const STATEMENT_BYTES: usize = 300;

@@ -3,14 +3,16 @@
 mod blocks;
 mod fenced;
 mod inline;
-pub mod wording;
 
 use std::{collections::HashSet, ops::Range};
 
-use atodds_core::{limits::CLAIM_CHARS, rules::forbids, text::terms};
+use atodds_core::{limits::CLAIM_CHARS, text::terms};
+use atodds_detect::{
+    rules::forbids,
+    wording::{self, Mark},
+};
 use blocks::Block;
 use inline::Inline;
-use wording::Mark;
 
 use crate::{Directive, Mood};
 
@@ -104,7 +106,7 @@ impl Reader<'_> {
         let (title, mark) = wording::without_mark(words.text.trim());
         let opening = title.split_whitespace().next().unwrap_or_default().to_lowercase();
         let is_rule = ["never", "always", "don't", "do"].contains(&&*opening)
-            && atodds_core::impact::binds(title);
+            && atodds_detect::wording::binds(title);
         if is_rule && !forbids(title) && title.split_whitespace().count() > 2 {
             self.add(title, words.source(), self.line(words.source().start), true);
         }

@@ -1,7 +1,7 @@
 //! SARIF 2.1.0.
 
 use atodds_core::records::Impact;
-use atodds_engine::detect::SkippedCheck;
+use atodds_detect::SkippedCheck;
 use serde_json::{Value, json};
 
 use crate::{Finding, FindingType, Side};

@@ -1,6 +1,6 @@
 //! Which pairs the judge is shown, and how much of them.
 
-use atodds_engine::detect::Detector;
+use atodds_detect::Detector;
 use atodds_scan::{Document, Loading, candidates, rulebook::Rulebook};
 
 fn with_book<T>(a: &str, b: &str, ask: impl Fn(&Rulebook) -> T) -> T {

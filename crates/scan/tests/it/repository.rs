@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use atodds_engine::detect::Detector;
+use atodds_detect::Detector;
 use atodds_models::{ModelFiles, NoProgress, Profile};
 use atodds_scan::{Discovered, Finding, Scanned, Target, discover, scan};
 use tempfile::TempDir;

@@ -126,6 +126,10 @@ class Claim(TypedDict):
     notes: list[Note]
     purged: bool
     relayed: bool
+    restOf: NotRequired[ClaimId | None]
+    """The note whose other facts this claim carries on, after that note lost on one
+    point.
+    """
     scope: Scope
     source: str | None
     sources: list[Attribution]
@@ -141,6 +145,12 @@ class Claim(TypedDict):
 
 
 WriteOutcome: TypeAlias = Literal["stored", "merged", "disputed", "held", "rejected"]
+
+
+@final
+class Related(TypedDict):
+    claim: Claim
+
 
 Step: TypeAlias = Literal["embedding", "judge", "second_opinion", "extraction"]
 
@@ -190,6 +200,7 @@ Check: TypeAlias = Literal[
     "same_words",
     "judge",
     "second_opinion",
+    "reader",
     "relapse",
     "supersedes",
     "reported",
@@ -207,6 +218,10 @@ class Span(TypedDict):
 @final
 class Evidence(TypedDict):
     check: Check
+    factA: NotRequired[Span | None]
+    """The fact that clashes, if the older claim holds several."""
+    factB: NotRequired[Span | None]
+    """The fact that clashes, if the newer claim holds several."""
     score: float
     spanA: Span | None
     spanB: Span | None
@@ -305,6 +320,8 @@ class Tension(TypedDict):
     recommendation: Recommendation
     relapseOf: TensionId | None
     """The settled tension whose loser this one restates."""
+    remainder: NotRequired[ClaimId | None]
+    """The claim that carries on the other facts of the side that lost."""
     resolution: Resolution | None
     rule: Rule
     sides: Pair
@@ -321,6 +338,13 @@ class Receipt(TypedDict):
     """None when rejected."""
     outcome: WriteOutcome
     reason: NotRequired[str | None]
+    related: list[Related]
+    """Up to three served claims that may be about the same thing, the likeliest first.
+    The check found no contradiction in them, but it misses some, so a caller that can
+    read should.
+    """
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     skippedChecks: list[SkippedCheck]
     suspects: list[SuspectNote]
     tensions: list[Tension]
@@ -552,6 +576,10 @@ class ClaimRecord(TypedDict):
     notes: list[Note]
     purged: bool
     relayed: bool
+    restOf: NotRequired[ClaimId | None]
+    """The note whose other facts this claim carries on, after that note lost on one
+    point.
+    """
     scope: Scope
     source: str | None
     sources: list[Attribution]
@@ -590,6 +618,8 @@ class RecheckedDone(TypedDict):
 
     changed: list[Changed]
     rechecked: int
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     remaining: int
     skippedChecks: list[SkippedCheck]
     suspects: list[SuspectNote]
@@ -772,6 +802,12 @@ class ClaimDone(TypedDict):
     notes: list[Note]
     purged: bool
     relayed: bool
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
+    restOf: NotRequired[ClaimId | None]
+    """The note whose other facts this claim carries on, after that note lost on one
+    point.
+    """
     scope: Scope
     skippedChecks: list[SkippedCheck]
     source: str | None
@@ -801,6 +837,8 @@ class PurgedDone(TypedDict):
     changed: list[Changed]
     purged: list[ClaimId]
     """The named claim, and every other that had the same text."""
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     skippedChecks: list[SkippedCheck]
     stillQuotedBy: list[ClaimId]
     """Claims whose own text holds the purged words. They must be purged in their own
@@ -855,12 +893,16 @@ class ReportedDone1(TypedDict):
     recommendation: Recommendation
     relapseOf: TensionId | None
     """The settled tension whose loser this one restates."""
+    remainder: NotRequired[ClaimId | None]
+    """The claim that carries on the other facts of the side that lost."""
     resolution: Resolution | None
     rule: Rule
     sides: Pair
     status: TensionStatus
     type: TensionType
     changed: list[Changed]
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     skippedChecks: list[SkippedCheck]
     suspects: list[SuspectNote]
     tensions: list[Tension]
@@ -872,6 +914,8 @@ class ReportedDone2(TypedDict):
 
     suspect: Suspect
     changed: list[Changed]
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     skippedChecks: list[SkippedCheck]
     suspects: list[SuspectNote]
     tensions: list[Tension]
@@ -908,6 +952,10 @@ class TensionDone(TypedDict):
     recommendation: Recommendation
     relapseOf: TensionId | None
     """The settled tension whose loser this one restates."""
+    remainder: NotRequired[ClaimId | None]
+    """The claim that carries on the other facts of the side that lost."""
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     resolution: Resolution | None
     rule: Rule
     sides: Pair
@@ -924,6 +972,8 @@ class DeletedDone(TypedDict):
 
     changed: list[Changed]
     deleted: TensionId
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     skippedChecks: list[SkippedCheck]
     suspects: list[SuspectNote]
     tensions: list[Tension]
@@ -1015,6 +1065,13 @@ class FileImport1(TypedDict):
     place: str
     """File and line."""
     reason: NotRequired[str | None]
+    related: list[Related]
+    """Up to three served claims that may be about the same thing, the likeliest first.
+    The check found no contradiction in them, but it misses some, so a caller that can
+    read should.
+    """
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     skippedChecks: list[SkippedCheck]
     suspects: list[SuspectNote]
     tensions: list[Tension]
@@ -1032,6 +1089,8 @@ class FileImport2(TypedDict):
     claim: Claim
     outcome: str
     reason: str
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
     skippedChecks: list[SkippedCheck]
     suspects: list[SuspectNote]
     tensions: list[Tension]

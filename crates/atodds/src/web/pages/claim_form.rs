@@ -51,11 +51,15 @@ fn preview(visit: &Visit, receipt: &Receipt) -> Markup {
         .iter()
         .map(|it| if Some(it.claim_a.record.id) == own { &it.claim_b } else { &it.claim_a });
     let twin = receipt.claim.iter().filter(|_| receipt.outcome == WriteOutcome::Merged);
+    let related = receipt.related.iter().map(|related| &related.claim).filter(|view| {
+        effects.suspects.iter().all(|suspect| suspect.claim.record.id != view.record.id)
+    });
     html! {
         div class={ "notice " (class) } role="status" {
             p { strong { (verdict) } @if let Some(reason) = &receipt.reason { " " (parts::message(reason)) } }
             @for view in twin.chain(others) { p.line { (parts::link(visit, view.record.id)) span { (parts::short(&view.record.text)) " " span.meta { "— " (parts::who(&view.record.asserted_by)) } } } }
             @for it in &effects.suspects { p.line { (parts::link(visit, it.claim.record.id)) span { "May conflict: " (parts::short(&it.claim.record.text)) } } }
+            @for view in related { p.line { (parts::link(visit, view.record.id)) span { "Related: " (parts::short(&view.record.text)) } } }
             @for skipped in effects.skipped_checks.iter().take(1) { p.meta { "Not fully checked: " (parts::message(&skipped.reason)) } }
         }
     }

@@ -66,6 +66,7 @@ fn table() -> Vec<(&'static str, Least, Value)> {
             Agent,
             json!({ "claimA": "c-1", "claimB": "c-4", "conflict": false }),
         ),
+        ("POST /v1/conflicts", Agent, json!({ "claimA": "c-1", "claimB": "c-3" })),
         ("POST /v1/rechecks", Agent, none()),
         ("POST /v1/claims/{id}/retire", Agent, reason.clone()),
         ("POST /v1/tensions", Agent, json!({ "claimA": { "id": "c-1" }, "claimB": "Tea is free" })),

@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use atodds_core::{
-    impact, named_enum,
+    named_enum,
     records::{Claim, ClaimId, ClaimStatus, Layer, Standing, TensionId},
-    text::{normalise, quoted, terms},
+    text::{quoted, terms},
 };
+use atodds_detect::{Detector, impact, rules::exact_wording, scope::can_meet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Result,
     change::inspect::RESTATES,
-    detect::Detector,
     store::Tx,
     tokens::sha256,
     views::{ClaimView, Viewer},
@@ -142,7 +142,7 @@ pub fn in_store(tx: &Tx) -> Result<Vec<Found>> {
         again.extend(tx.claims_saying(&loser.text)?.iter().map(|it| it.id));
         let served = again.iter().filter_map(|id| active.get(id));
         let relapsed =
-            served.filter(|it| !overturns(it, &loser) && it.scope.can_meet(&loser.scope));
+            served.filter(|it| !overturns(it, &loser) && can_meet(&it.scope, &loser.scope));
         found.extend(relapsed.map(|it| Found::relapse(&loser, Some(it.id), None)));
     }
     let mut grouped = HashSet::new();
@@ -172,10 +172,10 @@ pub fn digest(lines: &[FileLine], losers: &[Claim]) -> String {
 pub fn in_files(detector: &Detector, lines: &[FileLine], losers: &[Claim]) -> Vec<Found> {
     let terms_of = |text: &str| terms(text).into_iter().collect::<HashSet<_>>();
     let lines: Vec<_> =
-        lines.iter().map(|line| (line, normalise(&line.text), terms_of(&line.text))).collect();
+        lines.iter().map(|line| (line, exact_wording(&line.text), terms_of(&line.text))).collect();
     let mut found = Vec::new();
     for loser in losers {
-        let (words, own) = (normalise(&loser.text), terms_of(&loser.text));
+        let (words, own) = (exact_wording(&loser.text), terms_of(&loser.text));
         let (exact, others): (Vec<_>, Vec<_>) = lines.iter().partition(|it| it.1 == words);
         let mut close: Vec<_> = others
             .iter()

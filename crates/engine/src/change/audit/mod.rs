@@ -6,21 +6,24 @@ mod findings;
 
 use std::collections::BTreeMap;
 
-use atodds_core::records::{By, ClaimId, EventKind, Pair, TensionId, Time, Timestamp, days_before};
-pub use findings::{AuditFinding, FileLine};
+use atodds_core::records::{
+    By, Check, ClaimId, EventKind, Pair, TensionId, Time, Timestamp, days_before,
+};
+use atodds_detect::SkippedCheck;
 use findings::{Found, FoundKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Mode};
+use super::{Change, Mode, inspect::Inspection};
 use crate::{
     Engine, Result, Session,
-    detect::SkippedCheck,
     error::screen,
     store::{Access, ClaimFilter, EventFilter, Tx},
     tokens::after_seconds,
     views::{TensionView, Viewer},
 };
+
+pub use findings::{AuditFinding, FileLine};
 
 const BOOKMARK: &str = "audit";
 const STEP: usize = 16;
@@ -290,12 +293,46 @@ impl Change<'_> {
         }
         run.before = ids.last().map_or(run.lowest + 1, |id| id.0);
         run.raised.extend(std::mem::take(&mut self.trail.tensions));
-        run.suspects += self.tx.count_suspects()?.saturating_sub(suspects_before);
+        run.suspects +=
+            (self.tx.count_suspects()? + self.dropped_suspects).saturating_sub(suspects_before);
         let is_last = run.before <= run.lowest + 1;
         let leased_until = Some(after_seconds(self.session.engine.now(), LEASE_SECONDS));
         self.tx
             .save_bookmark(BOOKMARK, &Ledger { run: Some(run), leased_until, ..ledger })
             .map(|()| is_last)
+    }
+
+    /// Drops the suspects that an earlier judge listed against older claims and today's does not.
+    /// What a reader or a person said of a pair is not the judge's to take back.
+    pub(super) fn drop_outdated_suspects(
+        &mut self,
+        claim: ClaimId,
+        found: &Inspection,
+    ) -> Result<()> {
+        // An agent chooses its own environment, so only the pinned judge may speak for it.
+        let detector = &self.session.engine.detector;
+        let is_trusted =
+            detector.has_trained_judge() && (self.by.is_human() || !detector.has_endpoint());
+        if found.incomplete || !is_trusted {
+            return Ok(());
+        }
+        for suspect in self.tx.suspects_against_older(claim)? {
+            let is_listed = found
+                .suspects
+                .iter()
+                .chain(&found.clashes)
+                .any(|clash| clash.with == suspect.sides.a);
+            let is_vouched_for = suspect.review.is_some_and(|review| review.conflict)
+                || matches!(
+                    suspect.evidence.check,
+                    Check::Reported | Check::Reader | Check::SecondOpinion
+                );
+            if !is_listed && !is_vouched_for {
+                self.tx.delete_suspect(suspect.sides)?;
+                self.dropped_suspects += 1;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn forget_audited_places(&self, is_purged: impl Fn(&str) -> bool) -> Result<()> {

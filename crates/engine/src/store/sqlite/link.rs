@@ -136,6 +136,6 @@ pub fn add_functions(connection: &Connection) -> Result<()> {
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
     Ok(connection.create_scalar_function("inner_product", 2, flags, |call| {
         let [a, b] = [0, 1].map(|at| floats(call.get_raw(at).as_bytes().unwrap_or_default()));
-        Ok(f64::from(crate::detect::cosine(&a, &b)))
+        Ok(f64::from(atodds_detect::cosine(&a, &b)))
     })?)
 }

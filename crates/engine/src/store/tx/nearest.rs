@@ -3,11 +3,11 @@
 use std::sync::{Arc, PoisonError, RwLock, atomic::Ordering::Relaxed};
 
 use atodds_core::records::ClaimId;
+use atodds_detect::cosine;
 
 use super::{Param, Tx, vectors::Index};
 use crate::{
     Result,
-    detect::cosine,
     store::{
         Vectors,
         sketches::{self, Sheet},

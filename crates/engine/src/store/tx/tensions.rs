@@ -172,6 +172,12 @@ impl Tx<'_> {
         Ok(self.records(sql, params![sides.a, sides.b])?.pop())
     }
 
+    /// The suspects in which this claim is the newer side.
+    pub fn suspects_against_older(&self, claim: ClaimId) -> Result<Vec<Suspect>> {
+        let sql = "SELECT record FROM suspects WHERE project = ?1 AND claim_b = ?2";
+        self.records(sql, params![claim])
+    }
+
     pub fn count_suspects(&self) -> Result<usize> {
         self.count("SELECT count(*) FROM suspects WHERE project = ?1", &[])
     }

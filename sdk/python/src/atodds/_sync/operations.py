@@ -307,6 +307,24 @@ class Tensions:
         reply: types.ReportedDone = self._transport.send(call)
         return reply
 
+    def flag(
+        self, *, claim_a: types.ClaimId, claim_b: types.ClaimId, idempotency_key: str | None = None
+    ) -> types.ReportedDone:
+        """Say that two claims conflict, such as a new one and one of its `related`.
+
+        It counts as a detection: two agents' notes are ranked, and an agent's is held
+        against a person's. It takes a member's or an owner's token.
+        """
+        call = Call(
+            "POST",
+            "/v1/conflicts",
+            body={"claimA": claim_a, "claimB": claim_b},
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        reply: types.ReportedDone = self._transport.send(call)
+        return reply
+
     def resolve(
         self,
         id: types.TensionId,

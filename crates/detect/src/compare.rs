@@ -1,0 +1,67 @@
+//! Carries out plans, many at once.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::{
+    Comparison, Crowd, Detector, Plan, Setting, SkippedCheck, Verdict, add_skipped, language,
+};
+
+const PLANS_PER_STEP: usize = 32;
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Compared {
+    #[serde(flatten)]
+    pub comparison: Comparison,
+    pub skipped_checks: Vec<SkippedCheck>,
+}
+
+impl Compared {
+    pub const COMPATIBLE: Self =
+        Self { comparison: Comparison::COMPATIBLE, skipped_checks: Vec::new() };
+}
+
+impl Detector {
+    pub fn compare(&self, older: &str, newer: &str) -> Compared {
+        let [older, newer] = [older, newer].map(|text| Arc::new(self.subject(text)));
+        self.carry_out_one(&Plan::new(older, newer, Setting::Claims, Crowd::ALONE))
+    }
+
+    pub fn carry_out_one(&self, plan: &Plan) -> Compared {
+        self.carry_out(std::slice::from_ref(plan)).pop().unwrap_or(Compared::COMPATIBLE)
+    }
+
+    /// One result for each plan, in order.
+    pub fn carry_out(&self, plans: &[Plan]) -> Vec<Compared> {
+        let mut results = Vec::with_capacity(plans.len());
+        let mut endpoint_failure = None;
+        for some in plans.chunks(PLANS_PER_STEP) {
+            let judged = self.opinions(some);
+            let mut opinions = judged.as_deref().unwrap_or_default();
+            for plan in some {
+                let (own, rest) = opinions.split_at(plan.judged.len().min(opinions.len()));
+                opinions = rest;
+                let comparison = plan.conclude(own, self.has_trained_judge());
+                let mut skipped_checks = plan.newer.skipped.clone();
+                add_skipped(&mut skipped_checks, plan.older.skipped.iter().cloned());
+                if plan.needs_judge() {
+                    add_skipped(&mut skipped_checks, judged.as_ref().err().cloned());
+                }
+                if comparison.verdict != Verdict::Contradiction
+                    && self.differs_by_foreign_word(plan)
+                {
+                    add_skipped(&mut skipped_checks, [language::not_known()]);
+                }
+                let mut compared = Compared { comparison, skipped_checks };
+                self.consult(plan, &mut compared, &mut endpoint_failure);
+                results.push(compared);
+            }
+            if plans.len() > PLANS_PER_STEP {
+                self.progress.working("Checking pairs", results.len(), plans.len());
+            }
+        }
+        results
+    }
+}

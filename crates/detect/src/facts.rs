@@ -1,0 +1,320 @@
+//! Splits a note into facts, so that one clash is not lost among all that the note says.
+//!
+//! "**API**: It runs on port 3000 and needs Node 20. Never log tokens." has three:
+//! "API: It runs on port 3000", "API: It needs Node 20." and "API: Never log tokens."
+
+mod clauses;
+
+use std::{collections::HashSet, ops::Range};
+
+use atodds_core::text::{Span, is_invisible, sentences};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::wording;
+
+/// A longer stretch is cut, so that the models read all of it.
+pub const FACT_CHARS: usize = 400;
+const LABEL_CHARS: usize = 64;
+const LABEL_WORDS: usize = 6;
+
+/// A sentence, bullet or clause of a note.
+#[derive(Debug, Clone)]
+pub struct Fact {
+    /// Where its own words are in the note.
+    pub span: Span,
+    /// The heading, label or lead-in that it stands under, if that is outside its own words.
+    pub label: Option<Span>,
+    /// The subject that it shares with an earlier clause.
+    pub subject: Option<Span>,
+    /// As it reads alone: with its label and subject, and without emphasis or hidden characters.
+    pub text: String,
+    /// Whether it opens with a word such as "it" or "this".
+    pub refers_back: bool,
+    /// Whether it means nothing without the fact before it: it refers back to that one, or it is a
+    /// later piece of one very long sentence.
+    pub leans_on_previous: bool,
+    /// For each character of `text`, its place in the note.
+    places: Vec<usize>,
+}
+
+impl Fact {
+    /// Where a stretch of [`Self::text`] is in the note.
+    pub fn place(&self, within: Span) -> Option<Span> {
+        let last = self.places.get(within.end.checked_sub(1)?)?;
+        Some(Span::new(*self.places.get(within.start)?, last + 1))
+    }
+}
+
+/// A note with the characters that a reader does not see taken out.
+struct Visible {
+    chars: Vec<char>,
+    places: Vec<usize>,
+    /// The places in `chars` that follow two stars.
+    bold_starts: HashSet<usize>,
+}
+
+impl Visible {
+    fn new(note: &str) -> Self {
+        let all: Vec<char> = note.chars().collect();
+        let (mut chars, mut places, mut in_code) = (Vec::new(), Vec::new(), false);
+        let (mut at, mut bold_starts) = (0, HashSet::new());
+        while let Some(&c) = all.get(at) {
+            in_code = (in_code ^ (c == '`')) && c != '\n';
+            if !in_code && is_emphasis(&all, at) {
+                bold_starts.insert(chars.len());
+                at += 2;
+                continue;
+            }
+            if !is_hidden(c, chars.last().copied()) {
+                chars.push(plain_form(c));
+                places.push(at);
+            }
+            at += 1;
+        }
+        Self { chars, places, bold_starts }
+    }
+
+    fn text(&self, range: Range<usize>) -> String {
+        String::from_iter(&self.chars[range])
+    }
+
+    fn span(&self, range: &Range<usize>) -> Span {
+        Span::new(self.places[range.start], self.places[range.end - 1] + 1)
+    }
+
+    /// Whether a label was written in bold or as code.
+    fn stands_out(&self, label: &Range<usize>) -> bool {
+        self.chars[label.start] == '`' || self.bold_starts.contains(&label.start)
+    }
+
+    fn fact(&self, label: Option<Range<usize>>, clause: clauses::Clause) -> Fact {
+        let (mut text, mut places) = (String::new(), Vec::new());
+        for lead in label.iter().chain(&clause.subject) {
+            text.extend(self.chars[lead.clone()].iter().chain(&[' ']));
+            places.extend(
+                self.places[lead.clone()].iter().chain(&self.places[lead.end - 1..lead.end]),
+            );
+        }
+        let own = self.text(clause.words.clone());
+        places.extend(&self.places[clause.words.clone()]);
+        let refers_back = wording::opens_with_reference(&own);
+        let has_subject_word = clause
+            .subject
+            .as_ref()
+            .is_some_and(|subject| wording::opens_with_reference(&self.text(subject.clone())));
+        Fact {
+            leans_on_previous: refers_back || has_subject_word || clause.is_continuation,
+            span: self.span(&clause.words),
+            label: label.map(|label| self.span(&label)),
+            subject: clause.subject.as_ref().map(|subject| self.span(subject)),
+            refers_back,
+            text: text + &own,
+            places,
+        }
+    }
+}
+
+/// The two stars of bold text, and not those of a glob such as `src/**/x`.
+fn is_emphasis(chars: &[char], at: usize) -> bool {
+    let before = at.checked_sub(1).map(|before| chars[before]);
+    let beside = [before, chars.get(at + 2).copied()];
+    chars[at..].starts_with(&['*', '*'])
+        && !beside.contains(&Some('/'))
+        && beside.iter().flatten().any(|c| !c.is_whitespace())
+}
+
+/// Some scripts and emoji need joiners and variation selectors, but Latin letters never do.
+fn is_hidden(c: char, before: Option<char>) -> bool {
+    let is_formatting = matches!(c, '\u{ad}' | '\u{34f}' | '\u{180e}' | '\u{200c}' | '\u{200d}'
+        | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
+    is_invisible(c) || (is_formatting && before.is_none_or(|before| before.is_ascii()))
+}
+
+/// Full-width and mathematical letters read as the plain ones that they stand for.
+fn plain_form(c: char) -> char {
+    if c.is_ascii() || !c.is_alphabetic() {
+        return c;
+    }
+    let mut forms = std::iter::once(c).nfkc();
+    match (forms.next(), forms.next()) {
+        (Some(plain), None) => plain,
+        _ => c,
+    }
+}
+
+/// The facts of a note, in order. There is always at least one.
+pub fn split(note: &str) -> Vec<Fact> {
+    let visible = Visible::new(note);
+    let mut facts = Vec::new();
+    // A heading or a lead-in such as "Never:" governs the lines below it.
+    let mut heading: Option<Range<usize>> = None;
+    let lines = lines(&visible.chars);
+    for (number, line) in lines.iter().enumerate() {
+        let is_last = number + 1 == lines.len();
+        if !is_last && line.introduces(&visible.chars) {
+            heading = Some(line.words.clone());
+            continue;
+        }
+        if !line.is_item && heading.as_ref().is_some_and(|it| visible.chars[it.end - 1] == ':') {
+            heading =
+                heading.filter(|_| number > 0 && lines[number - 1].introduces(&visible.chars));
+        }
+        facts.extend(facts_of_line(&visible, line, heading.clone()));
+    }
+    if facts.is_empty() {
+        let span = Span::new(0, note.chars().count());
+        let (text, places) = (note.to_owned(), (0..span.end).collect());
+        facts.push(Fact {
+            span,
+            label: None,
+            subject: None,
+            text,
+            refers_back: false,
+            leans_on_previous: false,
+            places,
+        });
+    }
+    facts
+}
+
+fn facts_of_line(visible: &Visible, line: &Line, heading: Option<Range<usize>>) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    // What a labelled sentence stands under, and what the sentences after it do.
+    let (mut outer, mut inner) = (heading.clone(), heading.clone());
+    for sentence in whole_sentences(visible, line.words.clone()) {
+        let own_label = label_of(&visible.chars, sentence.clone());
+        let is_topic = own_label.as_ref().is_some_and(|label| visible.stands_out(label));
+        if is_topic {
+            outer = heading.clone();
+        }
+        let body = own_label.as_ref().map_or(sentence.start, |label| label.end);
+        let is_under_topic = outer != heading;
+        for (index, clause) in
+            clauses::split(&visible.chars, sentence, body).into_iter().enumerate()
+        {
+            let lead = match &own_label {
+                Some(_) if index == 0 || is_under_topic => outer.clone(),
+                Some(label) => Some(label.clone()),
+                None => inner.clone(),
+            };
+            facts.push(visible.fact(lead, clause));
+        }
+        // In "**Uploads**: Resized on arrival. Limit: 5 MB", the limit is that of uploads.
+        if is_topic {
+            outer = own_label.clone();
+        }
+        if own_label.is_some() && !is_under_topic {
+            inner = own_label;
+        }
+    }
+    facts
+}
+
+/// A line, or several that are one paragraph wrapped by hand.
+struct Line {
+    /// Without its bullet, number or hashes.
+    words: Range<usize>,
+    is_item: bool,
+    is_heading: bool,
+}
+
+impl Line {
+    fn introduces(&self, chars: &[char]) -> bool {
+        self.words.len() <= LABEL_CHARS && (self.is_heading || chars[self.words.end - 1] == ':')
+    }
+}
+
+fn lines(chars: &[char]) -> Vec<Line> {
+    let mut lines: Vec<Line> = Vec::new();
+    let mut start = 0;
+    for line in chars.split(|&c| c == '\n') {
+        let indent = line.iter().take_while(|c| c.is_whitespace()).count();
+        let marker = line[indent..].split(|c| c.is_whitespace()).next().unwrap_or_default();
+        let is_heading = !marker.is_empty() && marker.iter().all(|&c| c == '#');
+        let is_item = match marker {
+            ['-' | '*' | '+' | '•'] => true,
+            [digits @ .., '.' | ')'] => {
+                (1..=2).contains(&digits.len()) && digits.iter().all(char::is_ascii_digit)
+            }
+            _ => false,
+        };
+        let skipped = if is_item || is_heading { indent + marker.len() } else { 0 };
+        let words = trimmed(chars, start + skipped..start + line.len());
+        start += line.len() + 1;
+        if words.is_empty() {
+            continue;
+        }
+        let is_wrapped = |last: &&mut Line| {
+            let ends_open = chars[last.words.end - 1].is_alphanumeric() && !last.is_heading;
+            let is_long = last.words.len() > LABEL_CHARS;
+            skipped == 0 && ends_open && is_long && chars[words.start].is_lowercase()
+        };
+        match lines.last_mut().filter(is_wrapped) {
+            Some(last) => last.words.end = words.end,
+            None => lines.push(Line { words, is_item, is_heading }),
+        }
+    }
+    lines
+}
+
+fn trimmed(chars: &[char], mut range: Range<usize>) -> Range<usize> {
+    while !range.is_empty() && chars[range.start].is_whitespace() {
+        range.start += 1;
+    }
+    while !range.is_empty() && chars[range.end - 1].is_whitespace() {
+        range.end -= 1;
+    }
+    range
+}
+
+/// The sentences of a line. A scrap, an open bracket and an exception stay with their neighbour.
+fn whole_sentences(visible: &Visible, line: Range<usize>) -> Vec<Range<usize>> {
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for span in sentences(&visible.text(line.clone()).replace('\n', " ")) {
+        let range = line.start + span.start..line.start + span.end;
+        let text = visible.text(range.clone());
+        let continues = |last: &&mut Range<usize>| {
+            let before = &visible.chars[(*last).clone()];
+            let count = |wanted: char| before.iter().filter(|&&c| c == wanted).count();
+            let is_scrap = !before.contains(&' ') && before.iter().all(char::is_ascii);
+            let belongs = is_scrap
+                || count('(') > count(')')
+                || !text.contains(char::is_alphabetic)
+                || wording::states_exception(&text)
+                || wording::first_word(&text) == "otherwise";
+            belongs && range.end - last.start <= FACT_CHARS
+        };
+        match found.last_mut().filter(continues) {
+            Some(last) => last.end = range.end,
+            None => found.push(range),
+        }
+    }
+    found
+}
+
+/// The words that open a sentence and name its topic, with their mark: "Testing:", "`make` -".
+fn label_of(chars: &[char], sentence: Range<usize>) -> Option<Range<usize>> {
+    let (mut in_code, mut spaces) = (false, 0);
+    for at in sentence.start..sentence.end.saturating_sub(2).min(sentence.start + LABEL_CHARS) {
+        in_code ^= chars[at] == '`';
+        if in_code {
+            continue;
+        }
+        let follows_space = at > sentence.start && chars[at - 1] == ' ';
+        let is_mark = chars[at] == ':' || (follows_space && matches!(chars[at], '-' | '–' | '—'));
+        if is_mark && chars[at + 1] == ' ' {
+            return Some(sentence.start..at + 1);
+        }
+        spaces += usize::from(chars[at] == ' ');
+        if spaces > LABEL_WORDS || chars[at] == ',' {
+            break;
+        }
+    }
+    None
+}
+
+/// The label that a fact's text opens with, without its mark.
+pub(crate) fn opening_label(text: &str) -> Option<String> {
+    let chars: Vec<char> = text.chars().collect();
+    label_of(&chars, 0..chars.len()).map(|label| String::from_iter(&chars[..label.end - 1]))
+}

@@ -1,0 +1,169 @@
+//! Chooses which facts of a text and its neighbours are compared, and which of those the judge reads.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use crate::{Crowd, Detector, Pairing, Setting, Subject, calibration::CALIBRATION, rules::Finding};
+
+/// For each fact of a write and each [`Rank`], the rules and the screen see this many of the most
+/// similar facts, and the judge at most the second number.
+const SCREENED_PER_FACT: usize = 12;
+const JUDGED_PER_FACT: usize = 3;
+/// Of one neighbour's facts, this many are paired with each fact of the write.
+const COUNTERPARTS: usize = 2;
+/// From this likeness a fact may be a ruling's loser in other words.
+const MAY_RESTATE: f32 = 0.25;
+/// From this likeness a claim is worth a reader's glance.
+const RELATED_FROM: f32 = 0.15;
+
+/// Neighbours compete for the judge's time only within their rank, so that no claims of an agent
+/// can push a person's out of sight.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Confirmed,
+    /// Protected in another way, as a load-bearing claim is.
+    Protected,
+    Ordinary,
+    Held,
+    /// It lost a ruling, so what matters is whether the write restates it.
+    Loser,
+}
+
+/// A stored text that a write is compared with.
+pub struct Neighbour {
+    pub subject: Arc<Subject>,
+    pub is_older: bool,
+    pub setting: Setting,
+    pub rank: Rank,
+}
+
+/// How one pair of texts is to be compared.
+pub struct Plan {
+    pub older: Arc<Subject>,
+    pub newer: Arc<Subject>,
+    pub setting: Setting,
+    pub pairings: Vec<Pairing>,
+    /// The places of the pairings that the judge reads.
+    pub judged: Vec<usize>,
+    pub crowd: Crowd,
+}
+
+impl Plan {
+    /// For two texts with no neighbours to compete with. The screen only orders their facts.
+    pub fn new(older: Arc<Subject>, newer: Arc<Subject>, setting: Setting, crowd: Crowd) -> Self {
+        let neighbour = Neighbour { subject: older, is_older: true, setting, rank: Rank::Ordinary };
+        let mut plans = [Self::empty(&newer, &neighbour, Crowd::ALONE)];
+        for fact in 0..newer.facts.len() {
+            pair_fact(&newer, fact, &[(0, &neighbour)], &mut plans);
+        }
+        let [plan] = plans;
+        Self { crowd, ..plan }
+    }
+
+    fn empty(own: &Arc<Subject>, neighbour: &Neighbour, crowd: Crowd) -> Self {
+        let (own, other) = (own.clone(), neighbour.subject.clone());
+        let (older, newer) = if neighbour.is_older { (other, own) } else { (own, other) };
+        let setting = neighbour.setting.clone();
+        Self { older, newer, setting, pairings: Vec::new(), judged: Vec::new(), crowd }
+    }
+
+    pub fn subjects(&self) -> [&Subject; 2] {
+        [&self.older, &self.newer]
+    }
+
+    pub fn needs_judge(&self) -> bool {
+        !self.judged.is_empty()
+    }
+
+    /// Whether the rules found a clash or a repeat, which the judge may yet veto.
+    pub fn is_decided_by_rules(&self) -> bool {
+        let is_decided = |pair: &Pairing| matches!(pair.finding, Finding::Clash(_) | Finding::Same);
+        self.pairings.iter().any(is_decided)
+    }
+
+    /// What the judge is given to read, for each pairing that it sees.
+    pub fn judged_texts(&self) -> impl Iterator<Item = [String; 2]> {
+        self.judged.iter().map(|&at| self.pairings[at].judged_texts(self.subjects(), &self.setting))
+    }
+
+    /// How likely the two texts are to be about the same thing, for ranking. None if they are not near.
+    pub fn relatedness(&self) -> Option<f64> {
+        let near = self.pairings.iter().filter(|pairing| pairing.likeness >= RELATED_FROM);
+        near.map(Pairing::promise).max_by(f64::total_cmp)
+    }
+}
+
+impl Detector {
+    /// One plan for each neighbour of a text, in their order.
+    pub fn plans(own: &Arc<Subject>, neighbours: &[Neighbour]) -> Vec<Plan> {
+        let mut ranks = BTreeMap::<Rank, Vec<(usize, &Neighbour)>>::new();
+        for (at, neighbour) in neighbours.iter().enumerate() {
+            ranks.entry(neighbour.rank).or_default().push((at, neighbour));
+        }
+        // Only a person's claims can make a crowd round a protected one.
+        let confirmed = ranks.get(&Rank::Confirmed).map_or(0, Vec::len);
+        let crowd = |neighbour: &Neighbour| match neighbour.rank {
+            Rank::Confirmed | Rank::Protected => Crowd::of(confirmed),
+            Rank::Ordinary | Rank::Held | Rank::Loser => Crowd::of(neighbours.len()),
+        };
+        let mut plans: Vec<Plan> =
+            neighbours.iter().map(|other| Plan::empty(own, other, crowd(other))).collect();
+        for fact in 0..own.facts.len() {
+            for rivals in ranks.values() {
+                pair_fact(own, fact, rivals, &mut plans);
+            }
+        }
+        plans
+    }
+}
+
+/// Adds the pairings of one fact to the plans of its neighbours, which come with their places.
+fn pair_fact(own: &Subject, fact: usize, neighbours: &[(usize, &Neighbour)], plans: &mut [Plan]) {
+    let mut candidates = Vec::new();
+    for &(place, neighbour) in neighbours {
+        let counterparts = counterparts(own, fact, &neighbour.subject).into_iter();
+        candidates
+            .extend(counterparts.map(|(likeness, theirs)| (likeness, place, neighbour, theirs)));
+    }
+    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+    candidates.truncate(SCREENED_PER_FACT);
+
+    let mut pairings = Vec::new();
+    for (_, place, neighbour, theirs) in candidates {
+        let facts = if neighbour.is_older { [theirs, fact] } else { [fact, theirs] };
+        let pairing = Pairing::new(plans[place].subjects(), facts, &neighbour.setting);
+        pairings.push((pairing, place, neighbour.rank));
+    }
+    pairings.sort_by(|a, b| b.0.screen.total_cmp(&a.0.screen));
+    let mut judged = 0;
+    for (pairing, place, rank) in pairings {
+        let plan = &mut plans[place];
+        let passes = CALIBRATION.passes_screen(pairing.screen, plan.crowd)
+            || pairing.may_merge
+            || (rank == Rank::Loser && pairing.likeness >= MAY_RESTATE);
+        // A clash that the rules only suppose is never left without the judge's word on it.
+        let is_supposed = matches!(pairing.finding, Finding::Clash(_));
+        if pairing.is_open && (is_supposed || (passes && judged < JUDGED_PER_FACT)) {
+            plan.judged.push(plan.pairings.len());
+            judged += 1;
+        }
+        plan.pairings.push(pairing);
+    }
+}
+
+/// The other text's facts that are most like this one, each with its likeness.
+fn counterparts(own: &Subject, fact: usize, other: &Subject) -> Vec<(f32, usize)> {
+    let fact = &own.facts[fact];
+    // A text need not agree with itself to be its own duplicate.
+    if own.wording == other.wording {
+        return Vec::new();
+    }
+    // The other text's author has already held a fact that both have against the rest of it.
+    if let Some(same) = other.facts.iter().position(|theirs| theirs.wording == fact.wording) {
+        return vec![(1.0, same)];
+    }
+    let mut found: Vec<(f32, usize)> =
+        other.facts.iter().map(|theirs| fact.likeness(theirs)).zip(0..).collect();
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.truncate(COUNTERPARTS);
+    found
+}

@@ -1,0 +1,116 @@
+//! One rule demands a thing outright, and another says to skip it: an exception that was never granted.
+
+use crate::negation::{self, Negation};
+use atodds_core::{
+    records::{Check, Evidence},
+    text::{Span, Word, is_function_word, stem, words},
+};
+
+const CARRIES_OUT: [&str; 4] = ["run", "do", "perform", "get"];
+const DETERMINERS: [&str; 6] = ["a", "an", "the", "all", "any", "every"];
+const ENDS_PHRASE: [&str; 12] = [
+    "before", "after", "until", "during", "first", "entirely", "because", "even", "only", "here",
+    "without", "unless",
+];
+const LONGEST_PHRASE: usize = 4;
+
+/// The thing demanded or waived.
+struct Thing {
+    /// Stems. The last is the noun.
+    words: Vec<String>,
+    span: Span,
+}
+
+pub fn clash(older: &str, newer: &str) -> Option<Evidence> {
+    let (a, b) = (words(older), words(newer));
+    let find = |demanding: &[Word], waiving: &[Word]| {
+        let waived = waived(waiving);
+        demanded(demanding).into_iter().find_map(|thing| {
+            // "Unit tests" are tests, and are not "browser tests".
+            let is_it =
+                |it: &&Thing| it.words.ends_with(&thing.words) || thing.words.ends_with(&it.words);
+            waived.iter().find(is_it).map(|it| (thing.span, it.span))
+        })
+    };
+    let (span_a, span_b) = find(&a, &b).or_else(|| find(&b, &a).map(|(b, a)| (a, b)))?;
+    Some(Evidence::between(Check::Waiver, span_a, span_b))
+}
+
+fn is(words: &[Word], at: usize, wanted: &[&str]) -> bool {
+    words.get(at).is_some_and(|word| !word.code && wanted.contains(&word.text.as_str()))
+}
+
+fn denies(words: &[Word], at: usize) -> bool {
+    negation::at(words, at) == Some(Negation::Verb)
+}
+
+fn waives(words: &[Word], at: usize) -> bool {
+    negation::at(words, at) == Some(Negation::Omission)
+}
+
+fn opens_clause(words: &[Word], at: usize) -> bool {
+    at == 0 || is(words, at - 1, &[",", ":", ";", ".", "then", "and"])
+}
+
+fn is_in_phrase(word: &Word) -> bool {
+    let text = word.text.as_str();
+    word.code
+        || text == "-"
+        || (text.contains(char::is_alphabetic)
+            && !is_function_word(text)
+            && !ENDS_PHRASE.contains(&text))
+}
+
+/// The noun phrase that starts here, and where it ends.
+fn thing_at(words: &[Word], at: usize) -> Option<(Thing, usize)> {
+    let start = at + usize::from(is(words, at, &DETERMINERS));
+    let ahead = words.get(start..)?.iter().take(LONGEST_PHRASE + 1);
+    let length = ahead.take_while(|word| is_in_phrase(word)).count();
+    let phrase = words.get(start..start + length).filter(|_| length <= LONGEST_PHRASE)?;
+    let span = Span::covering(phrase.iter().map(|word| word.span))?;
+    Some((
+        Thing { words: phrase.iter().map(|word| stem(&word.text)).collect(), span },
+        start + length,
+    ))
+}
+
+fn waived(words: &[Word]) -> Vec<Thing> {
+    // After "Never:" or in a list under a ban, the order is the reverse.
+    let before_denial = (0..words.len()).find(|&at| denies(words, at));
+    let orders = |at: &usize| {
+        waives(words, *at) && (opens_clause(words, *at) || is(words, at - 1, &["may", "can"]))
+    };
+    let places = (0..before_denial.unwrap_or(words.len())).filter(orders);
+    places.filter_map(|at| Some(thing_at(words, at + 1)?.0)).collect()
+}
+
+fn demanded(words: &[Word]) -> Vec<Thing> {
+    if (0..words.len()).any(|at| is(words, at, &["unless", "except", "exception", "otherwise"])) {
+        return Vec::new();
+    }
+    let denial = (0..words.len()).find(|&at| denies(words, at));
+    let demand_at = |at: usize| {
+        let is_denied = denial.is_some_and(|denial| denial < at);
+        let follows_denial = is_denied && (denies(words, at - 1) || is(words, at - 1, &[":"]));
+        let is_ordered = at > 0 && !is_denied && is(words, at - 1, &["always", "must"]);
+        if (is(words, at, &["without"]) && is_denied)
+            || (waives(words, at) && follows_denial)
+            || (is(words, at, &CARRIES_OUT) && is_ordered)
+        {
+            return thing_at(words, at + 1);
+        }
+        let (thing, end) = thing_at(words, at).filter(|_| opens_clause(words, at))?;
+        (is(words, end, &["is", "are"]) && is(words, end + 1, &["mandatory", "required"]))
+            .then_some((thing, end + 2))
+    };
+    // "Required in production" leaves room for the other cases, and "on every write" does not.
+    let is_outright = |end: usize| {
+        !is(words, end, &["in", "on", "for", "when", "if", "only"])
+            || is(words, end + 1, &["every", "all", "any", "each"])
+    };
+    (0..words.len())
+        .filter_map(demand_at)
+        .filter(|(_, end)| is_outright(*end))
+        .map(|it| it.0)
+        .collect()
+}

@@ -1,0 +1,184 @@
+//! Joins what the rules, the screen and the judge found, so that each covers the others' blind spots.
+
+use atodds_core::{
+    records::{Check, Evidence},
+    text::Span,
+};
+use atodds_models::Opinion;
+use serde::Serialize;
+
+use crate::{
+    Pairing, Plan,
+    calibration::CALIBRATION,
+    diff::Diff,
+    rules::{self, Finding},
+    subject::ReadFact,
+};
+
+/// The sameness from which two texts are reported as repeats, though their details keep them apart.
+pub const SAYS_THE_SAME: f64 = 0.9;
+/// Below this, the judge vetoes a rule that took another subject or scope for another value.
+const VETO_BELOW: f64 = 0.5;
+/// A judge that has not been trained for this job raises suspects from here, and nothing else.
+const UNTRAINED_SUSPECT: f64 = 0.95;
+const STANDS_OUT_BY: f64 = 0.1;
+
+atodds_core::named_enum!(
+    /// In rising order of what it asks of a person.
+    Verdict {
+        Compatible = "compatible",
+        Duplicate = "duplicate",
+        Suspect = "suspect",
+        Contradiction = "contradiction",
+    }
+);
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Comparison {
+    pub verdict: Verdict,
+    /// How likely a contradiction is, from 0 to 1.
+    pub score: f64,
+    /// None for a compatible pair.
+    pub evidence: Option<Evidence>,
+    /// How likely it is that they say the same, whether or not they are close enough to merge.
+    #[serde(skip)]
+    pub sameness: f64,
+}
+
+impl Comparison {
+    pub const COMPATIBLE: Self =
+        Self { verdict: Verdict::Compatible, score: 0.0, evidence: None, sameness: 0.0 };
+
+    fn same_words() -> Self {
+        let evidence = Some(Evidence::certain(Check::SameWords));
+        Self { verdict: Verdict::Duplicate, score: 0.0, evidence, sameness: 1.0 }
+    }
+
+    pub(crate) fn of(verdict: Verdict, evidence: Evidence) -> Self {
+        Self { verdict, score: evidence.score, evidence: Some(evidence), sameness: 0.0 }
+    }
+}
+
+impl Plan {
+    /// The worst that any two facts come to. `opinions` has one for each judged pairing, or none.
+    pub(crate) fn conclude(&self, opinions: &[Opinion], is_trained: bool) -> Comparison {
+        if self.older.wording == self.newer.wording {
+            return Comparison::same_words();
+        }
+        let mut worst = Comparison::COMPATIBLE;
+        let mut sameness = 0.0_f64;
+        for (at, pairing) in self.pairings.iter().enumerate() {
+            let place = self.judged.iter().position(|&judged| judged == at);
+            let opinion = place.and_then(|place| opinions.get(place)).copied();
+            let comparison = self.weigh(pairing, opinion, is_trained);
+            sameness = sameness.max(comparison.sameness);
+            if (comparison.verdict, comparison.score) > (worst.verdict, worst.score) {
+                worst = comparison;
+            }
+        }
+        // One shared fact does not make longer notes duplicates.
+        let has_more = self.older.facts.len() > 1 || self.newer.facts.len() > 1;
+        if has_more && worst.verdict == Verdict::Duplicate {
+            worst = Comparison::COMPATIBLE;
+        }
+        // A note restates an older text only by restating all of it.
+        Comparison { sameness: if self.older.facts.len() > 1 { 0.0 } else { sameness }, ..worst }
+    }
+
+    fn weigh(&self, pairing: &Pairing, opinion: Option<Opinion>, is_trained: bool) -> Comparison {
+        let Some(opinion) = opinion else {
+            return match &pairing.finding {
+                Finding::Same => Comparison::same_words(),
+                Finding::Clash(evidence) => {
+                    Comparison::of(Verdict::Contradiction, self.placed(pairing, evidence.clone()))
+                }
+                Finding::AmountsAgree | Finding::Unknown => Comparison::COMPATIBLE,
+            };
+        };
+        let score = CALIBRATION.score(opinion.contradiction, pairing.screen, self.crowd);
+        let score = rounded(if is_trained { score } else { opinion.contradiction });
+        let is_supposed = matches!(pairing.finding, Finding::Clash(_));
+        let is_upheld = is_supposed && opinion.contradiction >= VETO_BELOW;
+        let suspect = if is_trained { CALIBRATION.suspect } else { UNTRAINED_SUSPECT };
+        let is_paraphrase = is_trained && opinion.entailment >= CALIBRATION.duplicate;
+        if (is_upheld && (score >= suspect || !is_trained))
+            || (is_trained && score >= CALIBRATION.contradiction)
+        {
+            let evidence = self.evidence(pairing, Check::Judge);
+            let score = if is_supposed { evidence.score } else { score };
+            Comparison::of(Verdict::Contradiction, Evidence { score, ..evidence })
+        } else if is_paraphrase && pairing.may_merge {
+            let evidence =
+                Evidence { score: rounded(opinion.entailment), ..Evidence::certain(Check::Judge) };
+            Comparison {
+                verdict: Verdict::Duplicate,
+                score,
+                evidence: Some(evidence),
+                sameness: 1.0,
+            }
+        } else if score >= suspect || is_upheld {
+            Comparison::of(
+                Verdict::Suspect,
+                Evidence { score, ..self.evidence(pairing, Check::Judge) },
+            )
+        } else {
+            Comparison { score, sameness: opinion.entailment, ..Comparison::COMPATIBLE }
+        }
+    }
+
+    /// Evidence for a clash that a reader or a person has found. It names the facts and marks their
+    /// difference only where one pair of facts stands out, since a wrong guess would withhold the
+    /// wrong fact.
+    pub fn evidence_for(&self, check: Check) -> Evidence {
+        let mut pairings: Vec<&Pairing> =
+            self.pairings.iter().filter(|pairing| pairing.finding != Finding::Same).collect();
+        pairings.sort_by(|a, b| b.promise().total_cmp(&a.promise()));
+        let best = match pairings[..] {
+            [only] => only,
+            [best, next, ..] if best.promise() - next.promise() >= STANDS_OUT_BY => best,
+            _ => return Evidence::certain(check),
+        };
+        let mut evidence = self.evidence(best, check);
+        // The marks of a denial are no choice between two values.
+        if rules::is_proof(evidence.check) || evidence.check == Check::Waiver {
+            (evidence.span_a, evidence.span_b) = (None, None);
+        }
+        Evidence { check, ..evidence }
+    }
+
+    /// A rule's evidence if one fired, and otherwise the words in which the two facts differ.
+    fn evidence(&self, pairing: &Pairing, check: Check) -> Evidence {
+        if let Finding::Clash(evidence) = &pairing.finding {
+            return self.placed(pairing, evidence.clone());
+        }
+        let [a, b] = self.facts(pairing);
+        let replaced = || {
+            let is_denial = (a.denied.count() > 0) != (b.denied.count() > 0);
+            if is_denial { None } else { Diff::new(&a.tokens, &b.tokens).sole_replacement() }
+        };
+        let (span_a, span_b) =
+            rules::differing_spans(&a.reading, &b.reading).or_else(replaced).unzip();
+        self.placed(pairing, Evidence { span_a, span_b, ..Evidence::certain(check) })
+    }
+
+    /// Moves marks from the facts into their notes, and names the facts of notes that have several.
+    fn placed(&self, pairing: &Pairing, evidence: Evidence) -> Evidence {
+        let [a, b] = self.facts(pairing).map(|read| &read.fact);
+        let named = |span: Span, facts: usize| (facts > 1).then_some(span);
+        Evidence {
+            span_a: evidence.span_a.and_then(|span| a.place(span)),
+            span_b: evidence.span_b.and_then(|span| b.place(span)),
+            fact_a: named(a.span, self.older.facts.len()),
+            fact_b: named(b.span, self.newer.facts.len()),
+            ..evidence
+        }
+    }
+
+    pub(crate) fn facts(&self, pairing: &Pairing) -> [&ReadFact; 2] {
+        [&self.older.facts[pairing.facts[0]], &self.newer.facts[pairing.facts[1]]]
+    }
+}
+
+fn rounded(score: f64) -> f64 {
+    (score * 1e4).round() / 1e4
+}

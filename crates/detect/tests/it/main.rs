@@ -1,0 +1,20 @@
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+
+mod facts;
+mod judge;
+mod language;
+mod merging;
+mod rules;
+mod scopes;
+
+use std::sync::{Arc, LazyLock};
+
+use atodds_detect::Detector;
+use atodds_models::{ModelFiles, NoProgress, Profile};
+
+static MODELS: LazyLock<Detector> = LazyLock::new(|| {
+    let detector =
+        Detector::new(Profile::English, ModelFiles::from_env(), None, Arc::new(NoProgress));
+    detector.embedder().and_then(|_| detector.judge()).map(drop).unwrap();
+    detector
+});

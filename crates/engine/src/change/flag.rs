@@ -1,0 +1,64 @@
+//! A reader's verdict that two claims conflict. Unlike a report, it is a detection like any other:
+//! the arbiter's table decides what follows, so two agents' notes are ranked and no one is asked.
+
+use atodds_core::{
+    arbiter,
+    records::{Check, Claim, ClaimId, Pair},
+};
+
+use super::{Change, Mode, claims::require_live, inspect::Clash};
+use crate::{
+    Error, Result, Session,
+    views::{Done, Reported},
+};
+
+impl Session<'_> {
+    /// A pair that has a tension returns it.
+    pub fn flag(&self, one: ClaimId, other: ClaimId) -> Result<Done<Reported>> {
+        if one == other {
+            return Err(
+                Error::invalid("both sides are the same claim").hint("name two different claims")
+            );
+        }
+        self.change(Mode::Commit, &[], |change| {
+            let sides = Pair::new(one, other);
+            change.flag(sides)?;
+            change.reported(sides)
+        })
+    }
+}
+
+impl Change<'_> {
+    fn flag(&mut self, sides: Pair) -> Result<()> {
+        let (older, newer) = (self.tx.claim(sides.a)?, self.tx.claim(sides.b)?);
+        if self.tx.tension_between(sides)?.is_some() {
+            return Ok(());
+        }
+        require_live(&older).and(require_live(&newer))?;
+        let (arriving, existing) =
+            if older.status.is_standing() { (&newer, &older) } else { (&older, &newer) };
+        if !existing.status.is_standing() {
+            return Err(Error::wrong_state(format!(
+                "{} and {} are both held already",
+                older.id, newer.id
+            )));
+        }
+        let clash = Clash::new(
+            existing.id,
+            self.checker.evidence(self.tx, [&older, &newer], Check::Reader)?,
+        );
+        let judged = self.arbitrate(arriving, std::slice::from_ref(&clash), None)?;
+
+        // An agent's word alone may not take a protected claim out of service, unless the agent's
+        // own claim is what opposes it.
+        let is_protected = |claim: &&Claim| arbiter::protection_from_agents(claim).is_some();
+        let protected: Vec<&Claim> = [&older, &newer].into_iter().filter(is_protected).collect();
+        let is_a_side = [&older, &newer].iter().any(|claim| claim.asserted_by == self.by);
+        let holds_protected =
+            protected.iter().any(|claim| judged.iter().any(|case| case.holds(claim.id)));
+        if !self.by.is_human() && (holds_protected || (!is_a_side && !protected.is_empty())) {
+            return self.record_suspect(arriving.id, clash);
+        }
+        self.record_decisions(arriving.id, judged)
+    }
+}

@@ -1,0 +1,114 @@
+//! Keeps serving the rest of a note that lost on one point.
+//!
+//! A claim's text never changes, so the rest becomes a claim of its own, with the note's author and
+//! standing. It ends again if the note comes back, or if the note itself is retired or replaced.
+
+use atodds_core::{
+    arbiter,
+    records::{Attribution, Claim, ClaimId, ClaimStatus, Tension, Usage},
+};
+use atodds_detect::{
+    remainder::{self, Loss},
+    rules::exact_wording,
+};
+
+use super::{Change, claims::Ending};
+use crate::Result;
+
+/// Whether losing this tension would cost the claim more than the fact that clashes.
+pub fn is_entangled(claim: &Claim, tension: &Tension, winner: &Claim) -> bool {
+    let loss = Loss { fact: tension.fact_of(claim.id), winner: &winner.text };
+    remainder::of(&claim.text, &[loss]).is_entangled
+}
+
+impl Change<'_> {
+    pub(super) fn keep_rest_of_held(&mut self, note: &Claim) -> Result<()> {
+        let mut lost = self.tx.tensions_of(note.id)?;
+        lost.retain(|tension| tension.hold.is_some_and(|hold| hold.claim == note.id));
+        self.keep_rest(note, lost)
+    }
+
+    /// Writes what is left of a note after the tensions that it has lost, if anything is.
+    pub(super) fn keep_rest(&mut self, note: &Claim, lost: Vec<Tension>) -> Result<()> {
+        let mut winners = Vec::new();
+        for tension in &lost {
+            let winner = tension.sides.other(note.id).unwrap_or(note.id);
+            winners.push((tension.fact_of(note.id), self.tx.claim(winner)?.text));
+        }
+        let losses: Vec<Loss> =
+            winners.iter().map(|(fact, winner)| Loss { fact: *fact, winner }).collect();
+        let (Some(mut tension), Some(text)) =
+            (lost.into_iter().next(), remainder::of(&note.text, &losses).text)
+        else {
+            return Ok(());
+        };
+        if !self.live_rest(note.id)?.is_empty()
+            || self.is_served_already(note, &text)?
+            || !self.checker.has_read(&text)
+        {
+            return Ok(());
+        }
+        // The files and the other wordings hold the whole note, and not these words.
+        let unplaced = |source: &Attribution| Attribution {
+            wording: None,
+            from_file: false,
+            file: None,
+            ..source.clone()
+        };
+        let rest = Claim {
+            id: self.next_claim_id()?,
+            text,
+            status: ClaimStatus::Active,
+            superseded_by: None,
+            ended_by_ruling: None,
+            made_by_ruling: None,
+            rest_of: note.rest_of.or(Some(note.id)),
+            notes: Vec::new(),
+            sources: note.sources.iter().map(unplaced).collect(),
+            usage: Usage::default(),
+            ..note.clone()
+        };
+        self.insert(&rest)?;
+        self.to_check.insert(rest.id);
+        self.trail.remainders.push(rest.id);
+        tension.remainder = Some(rest.id);
+        self.tx.save_tension(&tension)
+    }
+
+    /// Whether another claim says this with at least the note's authority.
+    fn is_served_already(&self, note: &Claim, text: &str) -> Result<bool> {
+        Ok(self.tx.claims_saying(text)?.iter().any(|other| {
+            other.status.is_standing()
+                && other.scope.is_same_as(&note.scope)
+                && (other.is_confirmed() || !note.is_confirmed())
+                && exact_wording(&other.text) == exact_wording(text)
+        }))
+    }
+
+    fn live_rest(&self, note: ClaimId) -> Result<Vec<Claim>> {
+        let mut live = Vec::new();
+        let root = self.tx.claim(note)?.rest_of.unwrap_or(note);
+        for id in self.tx.tensions_of(note)?.iter().filter_map(|tension| tension.remainder) {
+            let rest = self.tx.claim(id)?;
+            // A tension's remainder may be that of its other side.
+            if rest.rest_of == Some(root) && !rest.status.has_ended() {
+                live.push(rest);
+            }
+        }
+        Ok(live)
+    }
+
+    /// Ends what was kept of a note. An agent's act leaves a rest that is protected from agents.
+    pub(super) fn end_rest(&mut self, note: ClaimId, successor: Option<ClaimId>) -> Result<()> {
+        for rest in self.live_rest(note)? {
+            let is_protected = arbiter::protection_from_agents(&rest).is_some();
+            let is_in_dispute = rest.status == ClaimStatus::Disputed;
+            if (self.by.is_human() || !is_protected) && !is_in_dispute && successor != Some(rest.id)
+            {
+                let reason = format!("it was the rest of {note}");
+                self.end(rest.id, &Ending { successor, ruling: None, reason: Some(&reason) })?;
+            }
+        }
+        Ok(())
+    }
+}

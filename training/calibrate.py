@@ -1,0 +1,152 @@
+"""Chooses how the two models' odds add up, and the thresholds, on what neither was trained on."""
+
+import json
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy
+from sklearn.linear_model import LogisticRegression
+
+import judge
+import screen
+import train_notes
+from comparisons import Comparison, Pairing
+from corpus import ASSETS, Label
+
+# In a crowd the judge reads a pair from these odds of the screen. It keeps the judge from half the
+# writes of real notes, and still lets more than nine in ten contradictions through.
+SCREEN = 0.022
+JUDGED_PER_WRITE = 3
+# The precision that each kind of store must reach, counting the alarms among its own lines.
+# Real lines are not labelled, and some that count as false alarms do contradict each other.
+PRECISION = {"real": 0.90, "claims": 0.96}
+# The precision for two texts alone, on look-alikes that were written to be hard.
+PRECISION_ALONE = 0.93
+# Of the pairs just above the threshold for suspects, about this share is real.
+SUSPECT = 0.25
+DUPLICATE = 0.8
+# The sets are weighted so that real text decides most.
+WEIGHTS = {"real-edits": 2.0, "real-pairs": 1.0, "real": 1.0, "claims": 1.0, "agent-notes": 0.5}
+
+
+@dataclass
+class Reading:
+    """The pairing of a comparison that the judge likes best."""
+
+    comparison: Comparison
+    judge: float
+    screen: float
+
+    @property
+    def clashes(self) -> bool:
+        return self.comparison.label is Label.CONTRADICTION
+
+
+def log_odds(probability: float) -> float:
+    bounded = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(bounded / (1 - bounded))
+
+
+def chosen(found: list[Comparison]) -> list[tuple[Comparison, Pairing]]:
+    """Every labelled pairing, and the neighbours that a write would put to the judge."""
+    labelled, writes = [], defaultdict(list)
+    for comparison in found:
+        for pairing in comparison.pairings:
+            if not comparison.is_neighbour:
+                labelled.append((comparison, pairing))
+            elif pairing.screen >= log_odds(SCREEN):
+                writes[comparison.write].append((comparison, pairing))
+    best = (sorted(write, key=lambda both: -both[1].screen) for write in writes.values())
+    return labelled + [both for write in best for both in write[:JUDGED_PER_WRITE]]
+
+
+def read(found: list[Comparison]) -> list[Reading]:
+    model, tokenizer = judge.load_merged(train_notes.ADAPTER), judge.load_tokenizer()
+    judge.use_bfloat16(model.requires_grad_(False))
+
+    def odds(texts: list[tuple[str, str]]) -> list[float]:
+        scores = judge.score(model, tokenizer, texts).softmax(-1)[:, Label.CONTRADICTION]
+        return [log_odds(score) for score in scores.tolist()]
+
+    pairings = chosen(found)
+    texts = [pairing.texts for _, pairing in pairings]
+    scores = odds(texts)
+    # What would be reported is read both ways, as on a write.
+    again = [at for at, score in enumerate(scores) if score > -2]
+    for at, second in zip(again, odds([(texts[at][1], texts[at][0]) for at in again]), strict=True):
+        scores[at] = (scores[at] + second) / 2
+    best: dict[int, Reading] = {}
+    for (comparison, pairing), score in zip(pairings, scores, strict=True):
+        known = best.get(id(comparison))
+        if known is None or score + pairing.screen / 2 > known.judge + known.screen / 2:
+            best[id(comparison)] = Reading(comparison, score, pairing.screen)
+    return list(best.values())
+
+
+def weights(readings: list[Reading]) -> dict[str, float]:
+    fitted = LogisticRegression(C=100).fit(
+        numpy.array([(reading.judge, reading.screen) for reading in readings]),
+        [reading.clashes for reading in readings],
+        [WEIGHTS.get(reading.comparison.source, 1.0) for reading in readings],
+    )
+    values = (*fitted.coef_[0], fitted.intercept_[0])
+    return dict(zip(("judge", "screen", "bias"), (round(float(x), 3) for x in values), strict=True))
+
+
+def score(reading: Reading, by: dict[str, float]) -> float:
+    total = by["judge"] * reading.judge + by["screen"] * reading.screen + by["bias"]
+    return 1 / (1 + math.exp(-total))
+
+
+def measure(
+    readings: list[Reading], by: dict[str, float], kind: str, threshold: float
+) -> tuple[float, int]:
+    """The precision on one kind of store, and how many contradictions are found."""
+    own = [reading for reading in readings if reading.comparison.source.startswith(kind)]
+    raised = [reading.clashes for reading in own if score(reading, by) >= threshold]
+    return sum(raised) / max(len(raised), 1), sum(raised)
+
+
+def calibrate(readings: list[Reading]) -> dict[str, object]:
+    in_stores = [reading for reading in readings if reading.comparison.source in WEIGHTS]
+    passed = [reading for reading in in_stores if reading.screen >= log_odds(SCREEN)]
+    crowded = weights(passed)
+    # Two texts that someone puts side by side are as often far apart in wording as near.
+    written = [reading for reading in readings if not reading.comparison.source.startswith("real")]
+    written = [reading for reading in written if not reading.comparison.is_neighbour]
+    alone = weights(written)
+
+    def is_precise(threshold: float) -> bool:
+        return all(
+            measure(passed, crowded, kind, threshold)[0] >= wanted
+            for kind, wanted in PRECISION.items()
+        )
+
+    threshold = next(step / 100 for step in range(50, 100) if is_precise(step / 100))
+    steps = (step / 100 for step in range(30, 100))
+    own = next(step for step in steps if measure(written, alone, "", step)[0] >= PRECISION_ALONE)
+    # One threshold serves both, so the lone pairs' own is moved onto it.
+    alone["bias"] = round(alone["bias"] + log_odds(threshold) - log_odds(own), 3)
+    for kind in ("real", "real-edits", "real-pairs", "agent-notes", "claims"):
+        total = sum(it.clashes for it in in_stores if it.comparison.source.startswith(kind))
+        precision, found = measure(passed, crowded, kind, threshold)
+        print(f"{kind}: precision {precision:.3f}, {found} of {total}")
+    return {
+        "alone": alone,
+        "crowded": crowded,
+        "screen": SCREEN,
+        "contradiction": threshold,
+        "suspect": SUSPECT,
+        "duplicate": DUPLICATE,
+    }
+
+
+def main() -> None:
+    readings = read([comparison for comparison in screen.read_rated() if comparison.is_kept_back])
+    text = json.dumps(calibrate(readings), indent=2)
+    (ASSETS / "calibration.json").write_text(text + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

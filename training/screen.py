@@ -1,0 +1,81 @@
+"""Grows the screen: boosted trees that rate a pair of facts by the shape of their difference."""
+
+import json
+from typing import Any
+
+import lightgbm
+import numpy
+
+import comparisons
+from comparisons import Comparison
+from corpus import ASSETS, RUNS, Label
+
+MODEL = RUNS / "screen.txt"
+TREES = 300
+SETTINGS = {
+    "objective": "binary",
+    "learning_rate": 0.06,
+    "num_leaves": 24,
+    "min_data_in_leaf": 40,
+    "feature_fraction": 0.5,
+    "lambda_l2": 10,
+    "use_missing": False,
+    "deterministic": True,
+    "seed": 7,
+    "verbose": -1,
+}
+# Real text counts most. Invented instruction files and briefs are far from what stores hold.
+WEIGHTS = {"real-edits": 3.0, "real-pairs": 3.0, "real": 2.0, "agent-notes": 1.5, "changes": 1.5}
+WEIGHTS |= {"claims": 0.7, "siblings": 0.7, "life-moves-on": 0.7, "hard-pairs": 0.5}
+OTHER_WEIGHT = 0.15
+
+
+def rate(model: Any, found: list[Comparison]) -> None:
+    pairings = [pairing for comparison in found for pairing in comparison.pairings]
+    features = numpy.array([pairing.features for pairing in pairings], dtype=numpy.float32)
+    for pairing, odds in zip(pairings, model.predict(features, raw_score=True), strict=True):
+        pairing.screen = float(odds)
+
+
+def read_rated() -> list[Comparison]:
+    found = comparisons.read()[1]
+    rate(lightgbm.Booster(model_file=MODEL), found)
+    return found
+
+
+def grow(found: list[Comparison]) -> Any:
+    """No two facts of compatible notes clash. Of contradicting notes, the likeliest two do."""
+    features, labels, weights = [], [], []
+    for comparison in found:
+        clashes = comparison.label is Label.CONTRADICTION
+        for pairing in [comparison.likeliest()] if clashes else comparison.pairings:
+            features.append(pairing.features)
+            labels.append(clashes)
+            weights.append(WEIGHTS.get(comparison.source, OTHER_WEIGHT))
+    data = lightgbm.Dataset(numpy.array(features, dtype=numpy.float32), labels, weight=weights)
+    return lightgbm.train(SETTINGS, data, TREES)
+
+
+def nested(node: dict[str, Any]) -> Any:
+    """A leaf's value, or a feature's index, a limit and the two branches."""
+    if "leaf_value" in node:
+        return round(node["leaf_value"], 4)
+    branches = [nested(node[side]) for side in ("left_child", "right_child")]
+    return [node["split_feature"], round(node["threshold"], 6), *branches]
+
+
+def main() -> None:
+    names, found = comparisons.read()
+    training = [it for it in found if it.can_teach()]
+    # The first trees learn where the clashing facts are known, and point them out to the second.
+    known = [it for it in training if len(it.pairings) == 1 or it.label is not Label.CONTRADICTION]
+    rate(grow(known), training)
+    model = grow(training)
+    model.save_model(MODEL)
+    trees = [nested(tree["tree_structure"]) for tree in model.dump_model()["tree_info"]]
+    text = json.dumps({"features": names, "trees": trees}, separators=(",", ":"))
+    (ASSETS / "screen.json").write_text(text + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
