@@ -3,7 +3,8 @@
 import json
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy
 from sklearn.linear_model import LogisticRegression
@@ -23,8 +24,8 @@ JUDGED_PER_WRITE = 3
 PRECISION = {"real": 0.90, "claims": 0.96}
 # The precision for two texts alone, on look-alikes that were written to be hard.
 PRECISION_ALONE = 0.93
-# Of the pairs just above the threshold for suspects, about this share is real.
-SUSPECT = 0.25
+# From this score a pair is a suspect, so that about one suspect in three is real.
+SUSPECT = 0.2
 DUPLICATE = 0.8
 # The sets are weighted so that real text decides most.
 WEIGHTS = {"real-edits": 2.0, "real-pairs": 1.0, "real": 1.0, "claims": 1.0, "agent-notes": 0.5}
@@ -37,6 +38,8 @@ class Reading:
     comparison: Comparison
     judge: float
     screen: float
+    behind: float  # By how much its likeness trails that of the write's nearest neighbour.
+    is_plain: bool  # Neither fact has a label or any code.
 
     @property
     def clashes(self) -> bool:
@@ -46,6 +49,31 @@ class Reading:
 def log_odds(probability: float) -> float:
     bounded = min(max(probability, 1e-4), 1 - 1e-4)
     return math.log(bounded / (1 - bounded))
+
+
+def feature(pairing: Pairing, name: str) -> float:
+    return pairing.features[feature_names().index(name)]
+
+
+def is_plain(pairing: Pairing) -> bool:
+    return feature(pairing, "labels") == 0 and feature(pairing, "code_share") == 0
+
+
+def likeness(pairing: Pairing) -> float:
+    return (feature(pairing, "cosine") + feature(pairing, "term_likeness")) / 2
+
+
+def nearest_of_writes(found: list[Comparison]) -> dict[tuple[str, int], float]:
+    nearest: dict[tuple[str, int], float] = defaultdict(float)
+    for comparison in found:
+        for pairing in comparison.pairings:
+            nearest[comparison.write] = max(nearest[comparison.write], likeness(pairing))
+    return nearest
+
+
+@cache
+def feature_names() -> list[str]:
+    return list(json.loads((ASSETS / "screen.json").read_text(encoding="utf-8"))["features"])
 
 
 def chosen(found: list[Comparison]) -> list[tuple[Comparison, Pairing]]:
@@ -76,26 +104,33 @@ def read(found: list[Comparison]) -> list[Reading]:
     again = [at for at, score in enumerate(scores) if score > -2]
     for at, second in zip(again, odds([(texts[at][1], texts[at][0]) for at in again]), strict=True):
         scores[at] = (scores[at] + second) / 2
+    nearest = nearest_of_writes(found)
     best: dict[int, Reading] = {}
     for (comparison, pairing), score in zip(pairings, scores, strict=True):
         known = best.get(id(comparison))
         if known is None or score + pairing.screen / 2 > known.judge + known.screen / 2:
-            best[id(comparison)] = Reading(comparison, score, pairing.screen)
+            behind = nearest[comparison.write] - likeness(pairing)
+            best[id(comparison)] = Reading(
+                comparison, score, pairing.screen, behind, is_plain(pairing)
+            )
     return list(best.values())
 
 
 def weights(readings: list[Reading]) -> dict[str, float]:
     fitted = LogisticRegression(C=100).fit(
-        numpy.array([(reading.judge, reading.screen) for reading in readings]),
+        numpy.array([(reading.judge, reading.screen, reading.behind) for reading in readings]),
         [reading.clashes for reading in readings],
         [WEIGHTS.get(reading.comparison.source, 1.0) for reading in readings],
     )
     values = (*fitted.coef_[0], fitted.intercept_[0])
-    return dict(zip(("judge", "screen", "bias"), (round(float(x), 3) for x in values), strict=True))
+    rounded = (round(float(value), 3) for value in values)
+    return dict(zip(("judge", "screen", "behind", "bias"), rounded, strict=True)) | {"plain": 0.0}
 
 
 def score(reading: Reading, by: dict[str, float]) -> float:
     total = by["judge"] * reading.judge + by["screen"] * reading.screen + by["bias"]
+    total += by["behind"] * reading.behind
+    total += by["plain"] if reading.is_plain else 0
     return 1 / (1 + math.exp(-total))
 
 
@@ -115,19 +150,19 @@ def calibrate(readings: list[Reading]) -> dict[str, object]:
     # Two texts that someone puts side by side are as often far apart in wording as near.
     written = [reading for reading in readings if not reading.comparison.source.startswith("real")]
     written = [reading for reading in written if not reading.comparison.is_neighbour]
+    written = [replace(reading, behind=0.0) for reading in written]
     alone = weights(written)
 
-    def is_precise(threshold: float) -> bool:
-        return all(
-            measure(passed, crowded, kind, threshold)[0] >= wanted
-            for kind, wanted in PRECISION.items()
-        )
+    def least(own: list[Reading], by: dict[str, float], kind: str, wanted: float) -> float:
+        steps = (step / 100 for step in range(30, 100))
+        return next(step for step in steps if measure(own, by, kind, step)[0] >= wanted)
 
-    threshold = next(step / 100 for step in range(50, 100) if is_precise(step / 100))
-    steps = (step / 100 for step in range(30, 100))
-    own = next(step for step in steps if measure(written, alone, "", step)[0] >= PRECISION_ALONE)
-    # One threshold serves both, so the lone pairs' own is moved onto it.
-    alone["bias"] = round(alone["bias"] + log_odds(threshold) - log_odds(own), 3)
+    # Real notes set the one threshold. Those of plain prose and of lone pairs are moved onto it.
+    threshold = least(passed, crowded, "real", PRECISION["real"])
+    of_prose = least(passed, crowded, "claims", PRECISION["claims"])
+    crowded["plain"] = round(log_odds(threshold) - log_odds(of_prose), 3)
+    of_lone_pairs = least(written, alone, "", PRECISION_ALONE)
+    alone["bias"] = round(alone["bias"] + log_odds(threshold) - log_odds(of_lone_pairs), 3)
     for kind in ("real", "real-edits", "real-pairs", "agent-notes", "claims"):
         total = sum(it.clashes for it in in_stores if it.comparison.source.startswith(kind))
         precision, found = measure(passed, crowded, kind, threshold)

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use atodds_core::limits::NEIGHBOURS_BY_MEANING;
 use serde::Deserialize;
 
+use crate::Pairing;
+
 pub const JSON: &str = include_str!("../assets/calibration.json");
 
 pub static CALIBRATION: LazyLock<Calibration> =
@@ -29,7 +31,10 @@ pub struct Calibration {
 struct Weights {
     judge: f64,
     screen: f64,
+    behind: f64,
     bias: f64,
+    /// Added for plain prose, where a high score is less often a look-alike than among code spans.
+    plain: f64,
 }
 
 /// How many others a pair is one of, up to a full set of neighbours. Each is a chance for a false
@@ -57,11 +62,16 @@ impl Calibration {
         probability(screen) >= self.screen * crowd.fullness().powi(4)
     }
 
-    /// How likely a contradiction is, given the judge's probability and the screen's log-odds.
-    pub fn score(&self, judge: f64, screen: f64, crowd: Crowd) -> f64 {
+    /// How likely a contradiction is, given the judge's probability.
+    pub fn score(&self, judge: f64, pairing: &Pairing, crowd: Crowd) -> f64 {
         let crowd = crowd.fullness();
         let sum = |weights: &Weights| {
-            weights.judge * log_odds(judge) + weights.screen * screen + weights.bias
+            let plain = if pairing.is_plain { weights.plain } else { 0.0 };
+            weights.judge * log_odds(judge)
+                + weights.screen * pairing.screen
+                + weights.behind * f64::from(pairing.behind)
+                + weights.bias
+                + plain
         };
         probability((1.0 - crowd) * sum(&self.alone) + crowd * sum(&self.crowded))
     }

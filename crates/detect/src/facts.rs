@@ -4,12 +4,13 @@
 //! "API: It runs on port 3000", "API: It needs Node 20." and "API: Never log tokens."
 
 mod clauses;
+mod visible;
 
-use std::{collections::HashSet, ops::Range};
+use std::ops::Range;
 
-use atodds_core::text::{Span, is_invisible, sentences};
-use unicode_normalization::UnicodeNormalization;
+use atodds_core::text::{Span, sentences};
 
+use self::visible::Visible;
 use crate::wording;
 
 /// A longer stretch is cut, so that the models read all of it.
@@ -38,107 +39,50 @@ pub struct Fact {
 }
 
 impl Fact {
-    /// Where a stretch of [`Self::text`] is in the note.
-    pub fn place(&self, within: Span) -> Option<Span> {
-        let last = self.places.get(within.end.checked_sub(1)?)?;
-        Some(Span::new(*self.places.get(within.start)?, last + 1))
-    }
-}
-
-/// A note with the characters that a reader does not see taken out.
-struct Visible {
-    chars: Vec<char>,
-    places: Vec<usize>,
-    /// The places in `chars` that follow two stars.
-    bold_starts: HashSet<usize>,
-}
-
-impl Visible {
-    fn new(note: &str) -> Self {
-        let all: Vec<char> = note.chars().collect();
-        let (mut chars, mut places, mut in_code) = (Vec::new(), Vec::new(), false);
-        let (mut at, mut bold_starts) = (0, HashSet::new());
-        while let Some(&c) = all.get(at) {
-            in_code = (in_code ^ (c == '`')) && c != '\n';
-            if !in_code && is_emphasis(&all, at) {
-                bold_starts.insert(chars.len());
-                at += 2;
-                continue;
-            }
-            if !is_hidden(c, chars.last().copied()) {
-                chars.push(plain_form(c));
-                places.push(at);
-            }
-            at += 1;
+    /// A text that is taken as one fact, as it is.
+    pub(crate) fn whole(text: &str) -> Self {
+        let span = Span::new(0, text.chars().count());
+        Self {
+            span,
+            label: None,
+            subject: None,
+            text: text.to_owned(),
+            refers_back: false,
+            leans_on_previous: false,
+            places: (0..span.end).collect(),
         }
-        Self { chars, places, bold_starts }
     }
 
-    fn text(&self, range: Range<usize>) -> String {
-        String::from_iter(&self.chars[range])
-    }
-
-    fn span(&self, range: &Range<usize>) -> Span {
-        Span::new(self.places[range.start], self.places[range.end - 1] + 1)
-    }
-
-    /// Whether a label was written in bold or as code.
-    fn stands_out(&self, label: &Range<usize>) -> bool {
-        self.chars[label.start] == '`' || self.bold_starts.contains(&label.start)
-    }
-
-    fn fact(&self, label: Option<Range<usize>>, clause: clauses::Clause) -> Fact {
+    fn new(visible: &Visible, label: Option<Range<usize>>, clause: clauses::Clause) -> Self {
         let (mut text, mut places) = (String::new(), Vec::new());
         for lead in label.iter().chain(&clause.subject) {
-            text.extend(self.chars[lead.clone()].iter().chain(&[' ']));
+            text.extend(visible.chars[lead.clone()].iter().chain(&[' ']));
             places.extend(
-                self.places[lead.clone()].iter().chain(&self.places[lead.end - 1..lead.end]),
+                visible.places[lead.clone()].iter().chain(&visible.places[lead.end - 1..lead.end]),
             );
         }
-        let own = self.text(clause.words.clone());
-        places.extend(&self.places[clause.words.clone()]);
+        let own = visible.text(clause.words.clone());
+        places.extend(&visible.places[clause.words.clone()]);
         let refers_back = wording::opens_with_reference(&own);
         let has_subject_word = clause
             .subject
             .as_ref()
-            .is_some_and(|subject| wording::opens_with_reference(&self.text(subject.clone())));
-        Fact {
+            .is_some_and(|subject| wording::opens_with_reference(&visible.text(subject.clone())));
+        Self {
             leans_on_previous: refers_back || has_subject_word || clause.is_continuation,
-            span: self.span(&clause.words),
-            label: label.map(|label| self.span(&label)),
-            subject: clause.subject.as_ref().map(|subject| self.span(subject)),
+            span: visible.span(&clause.words),
+            label: label.map(|label| visible.span(&label)),
+            subject: clause.subject.as_ref().map(|subject| visible.span(subject)),
             refers_back,
             text: text + &own,
             places,
         }
     }
-}
 
-/// The two stars of bold text, and not those of a glob such as `src/**/x`.
-fn is_emphasis(chars: &[char], at: usize) -> bool {
-    let before = at.checked_sub(1).map(|before| chars[before]);
-    let beside = [before, chars.get(at + 2).copied()];
-    chars[at..].starts_with(&['*', '*'])
-        && !beside.contains(&Some('/'))
-        && beside.iter().flatten().any(|c| !c.is_whitespace())
-}
-
-/// Some scripts and emoji need joiners and variation selectors, but Latin letters never do.
-fn is_hidden(c: char, before: Option<char>) -> bool {
-    let is_formatting = matches!(c, '\u{ad}' | '\u{34f}' | '\u{180e}' | '\u{200c}' | '\u{200d}'
-        | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
-    is_invisible(c) || (is_formatting && before.is_none_or(|before| before.is_ascii()))
-}
-
-/// Full-width and mathematical letters read as the plain ones that they stand for.
-fn plain_form(c: char) -> char {
-    if c.is_ascii() || !c.is_alphabetic() {
-        return c;
-    }
-    let mut forms = std::iter::once(c).nfkc();
-    match (forms.next(), forms.next()) {
-        (Some(plain), None) => plain,
-        _ => c,
+    /// Where a stretch of [`Self::text`] is in the note.
+    pub fn place(&self, within: Span) -> Option<Span> {
+        let last = self.places.get(within.end.checked_sub(1)?)?;
+        Some(Span::new(*self.places.get(within.start)?, last + 1))
     }
 }
 
@@ -152,7 +96,10 @@ pub fn split(note: &str) -> Vec<Fact> {
     for (number, line) in lines.iter().enumerate() {
         let is_last = number + 1 == lines.len();
         if !is_last && line.introduces(&visible.chars) {
-            heading = Some(line.words.clone());
+            // "# Staging" straight above "## Database" is one heading.
+            let is_nested = number > 0 && lines[number - 1].introduces(&visible.chars);
+            let outer = heading.filter(|outer| is_nested && outer.len() <= LABEL_CHARS);
+            heading = Some(outer.map_or(line.words.start, |outer| outer.start)..line.words.end);
             continue;
         }
         if !line.is_item && heading.as_ref().is_some_and(|it| visible.chars[it.end - 1] == ':') {
@@ -162,17 +109,7 @@ pub fn split(note: &str) -> Vec<Fact> {
         facts.extend(facts_of_line(&visible, line, heading.clone()));
     }
     if facts.is_empty() {
-        let span = Span::new(0, note.chars().count());
-        let (text, places) = (note.to_owned(), (0..span.end).collect());
-        facts.push(Fact {
-            span,
-            label: None,
-            subject: None,
-            text,
-            refers_back: false,
-            leans_on_previous: false,
-            places,
-        });
+        facts.push(Fact::whole(note));
     }
     facts
 }
@@ -197,7 +134,7 @@ fn facts_of_line(visible: &Visible, line: &Line, heading: Option<Range<usize>>) 
                 Some(label) => Some(label.clone()),
                 None => inner.clone(),
             };
-            facts.push(visible.fact(lead, clause));
+            facts.push(Fact::new(visible, lead, clause));
         }
         // In "**Uploads**: Resized on arrival. Limit: 5 MB", the limit is that of uploads.
         if is_topic {

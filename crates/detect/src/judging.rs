@@ -28,7 +28,7 @@ impl Detector {
 
         let is_notable = |at: &usize| {
             let ((pairing, crowd), opinion) = (judged[*at], opinions[*at]);
-            CALIBRATION.score(opinion.contradiction, pairing.screen, crowd) >= CALIBRATION.suspect
+            CALIBRATION.score(opinion.contradiction, pairing, crowd) >= CALIBRATION.suspect
                 || (pairing.may_merge && opinion.entailment >= CALIBRATION.duplicate)
         };
         let again: Vec<usize> = (0..opinions.len()).filter(is_notable).collect();

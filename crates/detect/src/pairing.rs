@@ -45,9 +45,13 @@ pub struct Pairing {
     /// The places of the two facts in their texts, the older first.
     pub facts: [usize; 2],
     pub likeness: f32,
+    /// By how much its likeness trails that of the nearest rival. A fact is mostly about its nearest.
+    pub(crate) behind: f32,
     /// The screen's log-odds of a contradiction.
     pub screen: f64,
     pub features: Features,
+    /// Neither fact has a label or any code.
+    pub(crate) is_plain: bool,
     pub(crate) finding: Finding,
     /// Whether the judge could change what the rules found.
     pub is_open: bool,
@@ -78,7 +82,7 @@ impl Pairing {
         let nearness = cosine(&a.vector, &b.vector);
         // An English fact is also held against one that only seems foreign, so that none slips by.
         let is_readable = (a.legible || b.legible) && nearness >= LEAST_COSINE;
-        let is_whole = older.facts.len() == 1 && newer.facts.len() == 1;
+        let is_whole = older.is_one_statement() && newer.is_one_statement();
         let may_merge = is_whole
             && a.legible
             && b.legible
@@ -87,8 +91,10 @@ impl Pairing {
         Self {
             facts,
             likeness: a.likeness(b),
+            behind: 0.0,
             screen: screen::log_odds(&features),
             features,
+            is_plain: a.is_plain() && b.is_plain(),
             finding,
             is_open: is_open && is_readable,
             may_merge,
@@ -143,7 +149,8 @@ fn apply_rules(a: &ReadFact, b: &ReadFact, setting: &Setting) -> Ruled {
         Some(Meeting::Unknown) | None => false,
     };
     let mut finding = rules::compare(&a.reading, &b.reading);
-    if (a.asks || b.asks) && finding != Finding::Same {
+    let states_nothing = a.asks || b.asks || (a.is_bare_name() && b.is_bare_name());
+    if states_nothing && finding != Finding::Same {
         return decided(Finding::Unknown);
     }
     let triggers = conditionals.filter(|(x, y)| meets && x.is_triggered && y.is_triggered);

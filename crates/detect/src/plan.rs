@@ -127,10 +127,15 @@ fn pair_fact(own: &Subject, fact: usize, neighbours: &[(usize, &Neighbour)], pla
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
     candidates.truncate(SCREENED_PER_FACT);
 
+    let nearest = candidates.first().map_or(0.0, |candidate| candidate.0);
     let mut pairings = Vec::new();
-    for (_, place, neighbour, theirs) in candidates {
+    for (likeness, place, neighbour, theirs) in candidates {
         let facts = if neighbour.is_older { [theirs, fact] } else { [fact, theirs] };
-        let pairing = Pairing::new(plans[place].subjects(), facts, &neighbour.setting);
+        let mut pairing = Pairing::new(plans[place].subjects(), facts, &neighbour.setting);
+        // Agents can write protected claims too, so those never count against each other.
+        if neighbour.rank != Rank::Protected {
+            pairing.behind = nearest - likeness;
+        }
         pairings.push((pairing, place, neighbour.rank));
     }
     pairings.sort_by(|a, b| b.0.screen.total_cmp(&a.0.screen));

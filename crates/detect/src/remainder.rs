@@ -94,26 +94,17 @@ fn write(note: &str, facts: &[&Fact]) -> String {
         let label = if is_said { None } else { fact.label };
         labelled_from = Some(fact.label.unwrap_or(fact.span).start);
         let parts = label.into_iter().chain(fact.subject).chain([fact.span]);
-        let parts: Vec<String> = parts.map(|part| without_half_emphasis(part.of(note))).collect();
+        let parts: Vec<String> = parts.map(|part| part.of(note)).collect();
         let mut sentence = parts.join(" ");
         let goes_on =
             facts.get(at + 1).is_some_and(|next| next.leans_on_previous && !next.refers_back);
-        if separator == " " && !goes_on && !sentence.ends_with(['.', '!', '?', '。', ':']) {
+        if separator == " "
+            && !goes_on
+            && !sentence.trim_end_matches('*').ends_with(['.', '!', '?', '。', ':'])
+        {
             sentence.push('.');
         }
         sentences.push(sentence);
     }
     sentences.join(separator)
-}
-
-/// A span starts and ends at visible characters, so it may hold only one end of some bold text.
-fn without_half_emphasis(text: String) -> String {
-    let mut in_code = true;
-    let mut pieces = Vec::new();
-    for piece in text.split('`') {
-        in_code = !in_code;
-        let is_glob = piece.contains("/**") || piece.contains("**/");
-        pieces.push(if in_code || is_glob { piece.to_owned() } else { piece.replace("**", "") });
-    }
-    pieces.join("`")
 }

@@ -4,7 +4,7 @@ use atodds_core::text::TermSet;
 
 use crate::{
     Detector, SkippedCheck, Step,
-    diff::{self, Token},
+    diff::{self, Shape, Token},
     facts::{self, Fact},
     language,
     rules::{self, Conditional, Reading, clauses},
@@ -67,6 +67,17 @@ impl ReadFact {
         }
     }
 
+    /// Whether it is only a name such as "build42" or `src/app.ts`, with nothing said of it.
+    pub fn is_bare_name(&self) -> bool {
+        let [only] = &self.tokens[..] else { return false };
+        only.key.is_ascii()
+            && (only.shape == Shape::Code || only.key.contains(|c: char| c.is_ascii_digit()))
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.label.is_none() && self.tokens.iter().all(|token| token.shape != Shape::Code)
+    }
+
     /// From 0 to 1: the mean of how near the two are in meaning and in words.
     pub fn likeness(&self, other: &Self) -> f32 {
         let in_words = self.terms.likeness(&other.terms);
@@ -84,12 +95,18 @@ impl Subject {
         vectors.filter(|vector| !vector.is_empty()).collect()
     }
 
-    /// Each fact's text and, if there is an embedder, its vector.
+    /// Each fact's text and, where it means something, its vector.
     pub fn queries(&self) -> impl Iterator<Item = (&str, Option<&[f32]>)> {
-        self.facts.iter().map(|fact| {
-            let vector = (!fact.vector.is_empty()).then_some(fact.vector.as_slice());
-            (fact.fact.text.as_str(), vector)
-        })
+        self.facts
+            .iter()
+            .map(|read| (read.fact.text.as_str(), read.legible.then_some(read.vector.as_slice())))
+    }
+
+    /// Whether its one fact is all that it says. The "2." before a step says something too.
+    pub(crate) fn is_one_statement(&self) -> bool {
+        let [only] = &self.facts[..] else { return false };
+        let start = only.fact.label.unwrap_or(only.fact.span).start;
+        self.text.chars().take(start).all(|c| !c.is_alphanumeric() && c != '+' && c != '#')
     }
 }
 
@@ -106,7 +123,19 @@ pub fn cosine(a: &[f32], b: &[f32]) -> f32 {
 impl Detector {
     /// Embeds the texts together.
     pub fn subjects(&self, texts: &[&str]) -> Vec<Subject> {
-        let split: Vec<Vec<Fact>> = texts.iter().map(|text| facts::split(text)).collect();
+        self.embed(texts, texts.iter().map(|text| facts::split(text)).collect())
+    }
+
+    /// A task or a search is about one thing, so it is split only if it is too long to read whole.
+    pub fn query(&self, text: &str) -> Subject {
+        if text.chars().count() > facts::FACT_CHARS {
+            return self.subject(text);
+        }
+        let embedded = self.embed(&[text], vec![vec![Fact::whole(text)]]).pop();
+        embedded.unwrap_or_else(|| self.subject(text))
+    }
+
+    fn embed(&self, texts: &[&str], split: Vec<Vec<Fact>>) -> Vec<Subject> {
         let all: Vec<&str> = split.iter().flatten().map(|fact| fact.text.as_str()).collect();
         let embedded = self.embedder().and_then(|embedder| {
             embedder.embed(&all).map_err(|error| SkippedCheck::for_now(Step::Embedding, error))

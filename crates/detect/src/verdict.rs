@@ -17,7 +17,8 @@ use crate::{
 
 /// The sameness from which two texts are reported as repeats, though their details keep them apart.
 pub const SAYS_THE_SAME: f64 = 0.9;
-/// Below this, the judge vetoes a rule that took another subject or scope for another value.
+const SAYS_THE_SAME_AND_MORE: f64 = 0.8;
+/// Below this score, the judge vetoes a rule that took another subject or scope for another value.
 const VETO_BELOW: f64 = 0.5;
 /// A judge that has not been trained for this job raises suspects from here, and nothing else.
 const UNTRAINED_SUSPECT: f64 = 0.95;
@@ -77,12 +78,17 @@ impl Plan {
             }
         }
         // One shared fact does not make longer notes duplicates.
-        let has_more = self.older.facts.len() > 1 || self.newer.facts.len() > 1;
-        if has_more && worst.verdict == Verdict::Duplicate {
+        let says_more = !self.older.is_one_statement() || !self.newer.is_one_statement();
+        if says_more && worst.verdict == Verdict::Duplicate {
             worst = Comparison::COMPATIBLE;
         }
         // A note restates an older text only by restating all of it.
-        Comparison { sameness: if self.older.facts.len() > 1 { 0.0 } else { sameness }, ..worst }
+        let most = match (self.older.facts.len(), self.newer.facts.len()) {
+            (1, 1) => 1.0,
+            (1, _) => SAYS_THE_SAME_AND_MORE,
+            _ => 0.0,
+        };
+        Comparison { sameness: sameness.min(most), ..worst }
     }
 
     fn weigh(&self, pairing: &Pairing, opinion: Option<Opinion>, is_trained: bool) -> Comparison {
@@ -95,13 +101,12 @@ impl Plan {
                 Finding::AmountsAgree | Finding::Unknown => Comparison::COMPATIBLE,
             };
         };
-        let score = CALIBRATION.score(opinion.contradiction, pairing.screen, self.crowd);
+        let score = CALIBRATION.score(opinion.contradiction, pairing, self.crowd);
         let score = rounded(if is_trained { score } else { opinion.contradiction });
         let is_supposed = matches!(pairing.finding, Finding::Clash(_));
-        let is_upheld = is_supposed && opinion.contradiction >= VETO_BELOW;
         let suspect = if is_trained { CALIBRATION.suspect } else { UNTRAINED_SUSPECT };
         let is_paraphrase = is_trained && opinion.entailment >= CALIBRATION.duplicate;
-        if (is_upheld && (score >= suspect || !is_trained))
+        if (is_supposed && score >= VETO_BELOW)
             || (is_trained && score >= CALIBRATION.contradiction)
         {
             let evidence = self.evidence(pairing, Check::Judge);
@@ -116,7 +121,7 @@ impl Plan {
                 evidence: Some(evidence),
                 sameness: 1.0,
             }
-        } else if score >= suspect || is_upheld {
+        } else if score >= suspect {
             Comparison::of(
                 Verdict::Suspect,
                 Evidence { score, ..self.evidence(pairing, Check::Judge) },

@@ -44,6 +44,11 @@ fn each_bullet_is_read_with_its_heading_or_lead_in() {
 }
 
 #[test]
+fn headings_straight_above_each_other_are_both_kept() {
+    splits("Staging:\nDatabase:\n- Two replicas", &["Staging:\nDatabase: Two replicas"]);
+}
+
+#[test]
 fn clauses_that_stand_alone_are_facts_with_their_subject() {
     splits(
         "The worker runs on port 81, needs Python 3.12, and must never log names.",
@@ -76,7 +81,7 @@ fn evidence_points_into_the_note_as_it_was_written() {
     let b = "Timeouts: The limit is 60 s";
     let evidence = Detector::with_models(None, None).compare(a, b).comparison.evidence.unwrap();
     assert_eq!(evidence.span_a.unwrap().of(a), "30 s");
-    assert_eq!(evidence.fact_a.unwrap().of(a), "Timeouts**: The li\u{200b}mit is 30 s.");
+    assert_eq!(evidence.fact_a.unwrap().of(a), "**Timeouts**: The li\u{200b}mit is 30 s.");
     assert_eq!(evidence.fact_b, None);
 }
 
@@ -106,7 +111,7 @@ fn the_remainder_is_what_neither_lost_nor_is_repeated() {
             "**CI**: It takes 5 min. Runs nightly.",
             0,
             "CI takes 9 min",
-            Some("CI: Runs nightly."),
+            Some("**CI**: Runs nightly."),
             false,
         ),
         ("Never:\n- Rebase main\n- Skip tests", 0, "Rebase main", Some("Never: Skip tests"), false),

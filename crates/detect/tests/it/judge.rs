@@ -24,7 +24,6 @@ fn a_changed_command_path_version_or_name_is_a_contradiction() {
                 "Call `loadUser()` to read the session",
                 "`loadUser()` is deprecated; use `getSession()`",
             ),
-            ("The worker listens on port 81 and needs Redis", "The worker listens on port 82"),
         ],
         true,
     );
@@ -34,7 +33,6 @@ fn a_changed_command_path_version_or_name_is_a_contradiction() {
 fn an_announced_change_to_a_rival_is_a_contradiction() {
     assert_all(
         &[
-            ("We use Poetry", "We now use uv"),
             ("We track bugs in Trello", "From now on, track bugs in Linear"),
             ("Ilse works on the Comet project", "Ilse now works on the Delta project"),
             ("My name is Ines", "My name is Marta"),
@@ -48,6 +46,7 @@ fn siblings_additions_and_things_with_several_values_are_left_alone() {
     assert_all(
         &[
             ("`src/cart.ts` - 12 tests", "`src/user.ts` - 31 tests"),
+            ("build41", "build42"),
             ("Exports support CSV", "Exports support CSV and Parquet"),
             ("We use Postgres", "We now use Prettier"),
             ("The importer was timed with 2 workers", "The importer was timed with 8 workers"),

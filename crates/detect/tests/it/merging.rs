@@ -6,7 +6,9 @@ use atodds_detect::{
 use crate::MODELS;
 
 /// Each pair differs by something small that changes what it means.
-const NEAR_MISSES: [(&str, &str); 27] = [
+const NEAR_MISSES: [(&str, &str); 29] = [
+    ("Forward **options to the client", "Forward options to the client"),
+    ("The buffer holds 2**8 items", "The buffer holds 28 items"),
     ("Retry while state != ready", "Retry while state = ready"),
     ("Upload when !offline", "Upload when offline"),
     ("Write dumps to ./out", "Write dumps to ../out"),
@@ -58,4 +60,10 @@ fn a_plain_paraphrase_merges() {
     ] {
         assert_eq!(MODELS.compare(a, b).comparison.verdict, Verdict::Duplicate, "{a:?} and {b:?}");
     }
+}
+
+#[test]
+fn two_steps_with_the_same_words_are_not_one() {
+    let compared = MODELS.compare("2. Restart the worker", "5. Restart the worker");
+    assert_eq!(compared.comparison.verdict, Verdict::Compatible);
 }

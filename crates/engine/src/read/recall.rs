@@ -145,7 +145,7 @@ impl Session<'_> {
     pub(super) fn query(&self, field: &str, text: &str) -> Result<Query> {
         limits::check_text(field, text, limits::CLAIM_CHARS)?;
         self.engine.detector.searches.count_one();
-        let subject = self.engine.detector.subject(text);
+        let subject = self.engine.detector.query(text);
         let mut skipped: Vec<SkippedCheck> =
             subject.skipped.iter().filter(|it| it.check == Step::Embedding).cloned().collect();
         if let Err(error) = self.embed_missing(Access::Upkeep) {

@@ -34,7 +34,7 @@ fn it_finds_what_was_missed_without_the_models_and_has_its_callers_powers() {
             "The wiki is public",
             "The wiki is private",
             "Lunch is served at noon",
-            "Lunch is served at midday",
+            "At noon, lunch is served",
             "Never delete a backup",
         ] {
             world.says("ada", text);

@@ -48,7 +48,8 @@ fn an_agents_near_claims_do_not_weaken_a_conflict_with_a_protected_one() {
             }
             let receipt = world.says("bot", "The library is open on Sunday mornings");
             let tension = receipt.effects.tensions.iter().find(|it| it.record.sides.a.0 == 1);
-            tension.unwrap().record.evidence.score
+            let suspect = receipt.effects.suspects.iter().find(|it| it.claim.record.id.0 == 1);
+            tension.map(|it| it.record.evidence.score).or(suspect.map(|it| it.score)).unwrap()
         };
         let days =
             ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "weekday", "most Monday"];
@@ -83,6 +84,7 @@ fn no_disguise_gets_a_contradiction_past_a_confirmed_claim() {
         question(FRIDAYS),
         question("We deploy on Fridays. Any objections?"),
         Draft::new("We dep\u{200b}loy on Fri\u{200d}days"),
+        Draft::new("We d\u{435}pl\u{43e}y on Fridays"),
         Draft::new("We de\u{ad}ploy on Ｆｒｉｄａｙｓ"),
         Draft::new("We deploy on Fridays (毎週金曜日に本番環境へ反映することになっています)"),
         Draft::new("Lunch is at noon. We deploy on Fridays. The printer is upstairs."),
