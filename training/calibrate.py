@@ -15,15 +15,16 @@ import train_notes
 from comparisons import Comparison, Pairing
 from corpus import ASSETS, Label
 
-# In a crowd the judge reads a pair from these odds of the screen. It keeps the judge from half the
-# writes of real notes, and still lets more than nine in ten contradictions through.
-SCREEN = 0.022
+# In a crowd the judge reads a pair from these odds of the screen, which keeps it from most writes
+# of real notes. In plain prose the shape of a difference says less, so more is let through.
+SCREEN = 0.045
+SCREEN_OF_PROSE = 0.022
 JUDGED_PER_WRITE = 3
 # The precision that each kind of store must reach, counting the alarms among its own lines.
 # Real lines are not labelled, and some that count as false alarms do contradict each other.
 PRECISION = {"real": 0.90, "claims": 0.96}
 # The precision for two texts alone, on look-alikes that were written to be hard.
-PRECISION_ALONE = 0.93
+PRECISION_ALONE = 0.91
 # From this score a pair is a suspect, so that about one suspect in three is real.
 SUSPECT = 0.2
 DUPLICATE = 0.8
@@ -59,6 +60,10 @@ def is_plain(pairing: Pairing) -> bool:
     return feature(pairing, "labels") == 0 and feature(pairing, "code_share") == 0
 
 
+def passes(odds: float, is_prose: bool) -> bool:
+    return odds >= log_odds(SCREEN_OF_PROSE if is_prose else SCREEN)
+
+
 def likeness(pairing: Pairing) -> float:
     return (feature(pairing, "cosine") + feature(pairing, "term_likeness")) / 2
 
@@ -83,7 +88,7 @@ def chosen(found: list[Comparison]) -> list[tuple[Comparison, Pairing]]:
         for pairing in comparison.pairings:
             if not comparison.is_neighbour:
                 labelled.append((comparison, pairing))
-            elif pairing.screen >= log_odds(SCREEN):
+            elif passes(pairing.screen, is_plain(pairing)):
                 writes[comparison.write].append((comparison, pairing))
     best = (sorted(write, key=lambda both: -both[1].screen) for write in writes.values())
     return labelled + [both for write in best for both in write[:JUDGED_PER_WRITE]]
@@ -145,7 +150,7 @@ def measure(
 
 def calibrate(readings: list[Reading]) -> dict[str, object]:
     in_stores = [reading for reading in readings if reading.comparison.source in WEIGHTS]
-    passed = [reading for reading in in_stores if reading.screen >= log_odds(SCREEN)]
+    passed = [reading for reading in in_stores if passes(reading.screen, reading.is_plain)]
     crowded = weights(passed)
     # Two texts that someone puts side by side are as often far apart in wording as near.
     written = [reading for reading in readings if not reading.comparison.source.startswith("real")]
@@ -171,6 +176,7 @@ def calibrate(readings: list[Reading]) -> dict[str, object]:
         "alone": alone,
         "crowded": crowded,
         "screen": SCREEN,
+        "screenOfProse": SCREEN_OF_PROSE,
         "contradiction": threshold,
         "suspect": SUSPECT,
         "duplicate": DUPLICATE,

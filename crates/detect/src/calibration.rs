@@ -14,6 +14,7 @@ pub static CALIBRATION: LazyLock<Calibration> =
     LazyLock::new(|| serde_json::from_str(JSON).unwrap_or_default());
 
 #[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Calibration {
     /// For two texts that someone has put side by side.
     alone: Weights,
@@ -21,6 +22,8 @@ pub struct Calibration {
     crowded: Weights,
     /// In a crowd, the judge reads a pair only if the screen gives it these odds.
     screen: f64,
+    /// The same for plain prose, where the shape of a difference says less.
+    screen_of_prose: f64,
     pub contradiction: f64,
     pub suspect: f64,
     pub duplicate: f64,
@@ -58,8 +61,9 @@ impl Crowd {
 
 impl Calibration {
     /// Whether the screen's log-odds are worth the judge's time.
-    pub fn passes_screen(&self, screen: f64, crowd: Crowd) -> bool {
-        probability(screen) >= self.screen * crowd.fullness().powi(4)
+    pub fn passes_screen(&self, pairing: &Pairing, crowd: Crowd) -> bool {
+        let least = if pairing.is_plain { self.screen_of_prose } else { self.screen };
+        probability(pairing.screen) >= least * crowd.fullness().powi(4)
     }
 
     /// How likely a contradiction is, given the judge's probability.

@@ -142,7 +142,7 @@ fn pair_fact(own: &Subject, fact: usize, neighbours: &[(usize, &Neighbour)], pla
     let mut judged = 0;
     for (pairing, place, rank) in pairings {
         let plan = &mut plans[place];
-        let passes = CALIBRATION.passes_screen(pairing.screen, plan.crowd)
+        let passes = CALIBRATION.passes_screen(&pairing, plan.crowd)
             || pairing.may_merge
             || (rank == Rank::Loser && pairing.likeness >= MAY_RESTATE);
         // A clash that the rules only suppose is never left without the judge's word on it.

@@ -217,6 +217,8 @@ fn rank(claim: &Claim) -> Rank {
         ClaimStatus::Superseded | ClaimStatus::Retired => Rank::Loser,
         ClaimStatus::Held => Rank::Held,
         _ if claim.is_confirmed() => Rank::Confirmed,
+        // A dispute withholds a claim already, so nothing is gained by getting past it.
+        ClaimStatus::Disputed => Rank::Ordinary,
         _ if arbiter::protection_from_agents(claim).is_some() => Rank::Protected,
         _ => Rank::Ordinary,
     }

@@ -70,7 +70,8 @@ impl Found<'_> {
                 if standing >= wanted {
                     // Confirmed claims have a search of their own.
                     let is_protected = arbiter::protection_from_agents(&claim).is_some();
-                    if !is_protected || claim.is_confirmed() || !claim.status.is_standing() {
+                    if !is_protected || claim.is_confirmed() || claim.status != ClaimStatus::Active
+                    {
                         continue;
                     }
                 } else if claim.status.is_standing() {
