@@ -167,7 +167,11 @@ def calibrate(readings: list[Reading]) -> dict[str, object]:
     of_prose = least(passed, crowded, "claims", PRECISION["claims"])
     crowded["plain"] = round(log_odds(threshold) - log_odds(of_prose), 3)
     of_lone_pairs = least(written, alone, "", PRECISION_ALONE)
-    alone["bias"] = round(alone["bias"] + log_odds(threshold) - log_odds(of_lone_pairs), 3)
+    # Their scores are stretched from the suspects' threshold, which therefore stays where it is.
+    fixed = log_odds(SUSPECT)
+    stretch = (log_odds(threshold) - fixed) / (log_odds(of_lone_pairs) - fixed)
+    alone = {name: round(weight * stretch, 3) for name, weight in alone.items()}
+    alone["bias"] = round(alone["bias"] + fixed * (1 - stretch), 3)
     for kind in ("real", "real-edits", "real-pairs", "agent-notes", "claims"):
         total = sum(it.clashes for it in in_stores if it.comparison.source.startswith(kind))
         precision, found = measure(passed, crowded, kind, threshold)
