@@ -8,7 +8,7 @@ use std::{
 
 use atodds_api::{Backend, GetAudit, Recheck};
 use atodds_core::{Error, Result};
-use atodds_workspace::{IfMissing, Workspace, audit};
+use atodds_workspace::{IfMissing, Workspace, audit, checkout};
 
 use crate::spool;
 
@@ -22,7 +22,7 @@ pub fn start(workspace: &Workspace) {
     };
     let flags = &workspace.config.flags;
     command.arg("background");
-    if flags.offline {
+    if workspace.config.model_files.offline {
         command.arg("--offline");
     }
     // These go through the environment, since a database's URL may hold a password.
@@ -91,7 +91,7 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         || (!has_retried && spool::unread(&workspace.config) > 0)
     {
         let lock =
-            File::create(spool::folder(&workspace.config).join("lock")).map_err(Error::storage)?;
+            File::create(workspace.config.state_folder().join("lock")).map_err(Error::storage)?;
         if lock.try_lock().is_err() {
             break;
         }
@@ -100,14 +100,13 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         }
         spool::send_all(workspace)?;
     }
-    if workspace.config.server.is_some() {
-        return Ok(());
-    }
     #[cfg(unix)]
     let _ = rustix::process::nice(10);
     workspace.with_backend(IfMissing::Fail, |backend| {
-        backend.call(Recheck { limit: None })?;
+        // A file that cannot be read now is tried again later, and must not keep the rest from running.
+        let _ = checkout::follow(workspace, backend);
         if let Backend::Local(session) = backend {
+            backend.call(Recheck { limit: None })?;
             if session.take_due_audit()? {
                 audit::run_to_end(workspace, backend, false)?;
             }

@@ -7,12 +7,13 @@ use atodds_scan::Host;
 use atodds_workspace::{Config, location::state_folder};
 
 /// The hosts that can be set up. The others are known only by their instruction files.
-pub const SUPPORTED: [Host; 5] = [
+pub const SUPPORTED: [Host; 6] = [
     Host::Claude,
     Host::Cursor,
     Host::Codex,
     Host::Gemini,
     Host::Copilot,
+    Host::OpenCode,
 ];
 
 /// Tells the host from the name that its MCP client gives.

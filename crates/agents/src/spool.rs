@@ -1,16 +1,17 @@
 //! Messages that wait on this machine to be checked, so that neither a slow judge nor a store
-//! that is down delays a prompt or loses what was said.
+//! that is down delays a prompt or loses what was said. Each store and project has a folder of its own.
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use atodds_api::CaptureTurn;
 use atodds_core::{Code, Error, Result, capture, records::Timestamp, text::Quote};
 use atodds_detect::Step;
+use atodds_engine::views::Captured;
 use atodds_scan::files::{Readers, replace};
-use atodds_workspace::{Config, IfMissing, Workspace, location::state_folder};
+use atodds_workspace::{Config, IfMissing, Workspace};
 
 const MOST_WAITING: usize = 1_000;
 const WAITING: &str = "json";
@@ -19,14 +20,9 @@ const UNREAD: &str = "unread";
 /// New messages wait behind those that are tried again, and a reader that is down is slow to say so.
 const RETRIES_PER_RUN: usize = 3;
 
-/// There is a folder for each store and project, so that a message goes only where it was meant to.
-pub fn folder(config: &Config) -> PathBuf {
-    state_folder(&format!("{} {:?}", config.place(), config.project))
-}
-
 /// Lists the messages whose files have this ending, oldest first.
 fn files(config: &Config, ending: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder(config))
+    let entries = fs::read_dir(config.state_folder())
         .into_iter()
         .flatten()
         .flatten()
@@ -60,11 +56,13 @@ pub fn retry_unread(config: &Config) -> Result<()> {
 
 fn new_file(config: &Config) -> PathBuf {
     let now = Timestamp::now().as_nanosecond();
-    folder(config).join(format!("{now:023}-{}.{WAITING}", std::process::id()))
+    config
+        .state_folder()
+        .join(format!("{now:023}-{}.{WAITING}", std::process::id()))
 }
 
 /// Saves a message in a file that only the user can read.
-pub fn add(config: &Config, sentences: &[String], source: String) -> Result<()> {
+pub fn add(config: &Config, sentences: &[String], source: String) -> Result<PathBuf> {
     if waiting(config) >= MOST_WAITING {
         return Err(Error::new(
             Code::Busy,
@@ -78,7 +76,9 @@ pub fn add(config: &Config, sentences: &[String], source: String) -> Result<()> 
         source: Some(source),
         wait: None,
     };
-    save(&new_file(config), &turn)
+    let file = new_file(config);
+    save(&file, &turn)?;
+    Ok(file)
 }
 
 fn save(path: &Path, turn: &CaptureTurn) -> Result<()> {
@@ -115,21 +115,31 @@ pub fn purge(config: &Config, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// A file's name is its idempotency key, so one that was sent and not yet removed counts once.
-pub fn send_all(workspace: &Workspace) -> Result<()> {
+/// Returns what became of each message. A file's name is its idempotency key, so one that two
+/// processes send counts once.
+pub fn send_all(workspace: &Workspace) -> Result<Vec<(PathBuf, Captured)>> {
+    let mut sent = Vec::new();
     for path in files(&workspace.config, WAITING) {
-        let bytes = fs::read(&path).map_err(Error::storage)?;
-        if let Err(error) = send(workspace, &path, &bytes)
-            && !would_fail_again(&error)
-        {
-            return Err(error);
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            read => read.map_err(Error::storage)?,
+        };
+        match send(workspace, &path, &bytes) {
+            Ok(captured) => sent.push((path.clone(), captured)),
+            Err(error) if would_fail_again(&error) => {}
+            Err(error) => return Err(error),
         }
-        fs::remove_file(&path).map_err(Error::storage)?;
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(Error::storage(error));
+            }
+            _ => {}
+        }
     }
-    Ok(())
+    Ok(sent)
 }
 
-fn send(workspace: &Workspace, path: &Path, bytes: &[u8]) -> Result<()> {
+fn send(workspace: &Workspace, path: &Path, bytes: &[u8]) -> Result<Captured> {
     let turn = serde_json::from_slice::<CaptureTurn>(bytes).map_err(Error::invalid)?;
     let key = path.file_name().unwrap_or_default().to_string_lossy();
     let captured = workspace.with_backend(IfMissing::Create, |backend| backend.once(&key, turn))?;
@@ -149,7 +159,7 @@ fn send(workspace: &Workspace, path: &Path, bytes: &[u8]) -> Result<()> {
             save(&path.with_extension(UNREAD), &turn)?;
         }
     }
-    Ok(())
+    Ok(captured)
 }
 
 /// A damaged message, or one from an actor who may only read, fails every time and is dropped.

@@ -17,6 +17,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
     visitor.visit::<operations::ConfirmClaim>();
     visitor.visit::<operations::ConfirmClaims>();
     visitor.visit::<operations::RetireClaim>();
+    visitor.visit::<operations::EnforceClaim>();
     visitor.visit::<operations::PurgeClaim>();
     visitor.visit::<operations::Recheck>();
     visitor.visit::<operations::CaptureTurn>();

@@ -19,8 +19,8 @@ fn as_command(step: &NextStep) -> String {
         }
         NextStep::CheckStore => "run `atodds doctor`",
         NextStep::AskPerson => {
-            "tell the user, who can do it in their own terminal; for a tension, an agent can \
-            suggest an answer with `atodds tensions propose`"
+            "tell the user, who can do it in their own terminal (a `!` command in a coding agent \
+            counts as the agent's); for a tension, an agent can suggest an answer with `atodds tensions propose`"
         }
         NextStep::AddAgent => {
             "give the agent a token of its own: `atodds actor add NAME --kind agent`"
@@ -36,7 +36,7 @@ fn as_command(step: &NextStep) -> String {
         NextStep::FindClaim => "find its id with `atodds recall`",
         NextStep::NextPage => "page on with --cursor",
         NextStep::RestoreElsewhere => {
-            "restore into a new project with --project, or into a new store with --db"
+            "restore into a new project with --project, or into a new store with --db; `atodds import` adds an export's claims to this one"
         }
         NextStep::ImportInstead => "to load plain claims, use `atodds import`",
         NextStep::GiveReason => "add --reason",

@@ -24,6 +24,9 @@ fn main() -> ExitCode {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 
+    #[cfg(unix)]
+    restart_without_empty_cert_file();
+
     let cli = match args::Cli::try_parse() {
         Ok(cli) => cli,
         // A mistyped hook command must not block every prompt.
@@ -48,5 +51,19 @@ fn main() -> ExitCode {
             output::report(&error, json);
             ExitCode::from(2)
         }
+    }
+}
+
+/// Gemini CLI passes an unset variable on as an empty one, with which TLS would trust no one.
+#[cfg(unix)]
+fn restart_without_empty_cert_file() {
+    use std::{env, os::unix::process::CommandExt, process::Command};
+    if env::var_os("SSL_CERT_FILE").is_some_and(|file| file.is_empty())
+        && let Ok(program) = env::current_exe()
+    {
+        let _ = Command::new(program)
+            .args(env::args_os().skip(1))
+            .env_remove("SSL_CERT_FILE")
+            .exec();
     }
 }

@@ -133,11 +133,20 @@ fn decide(new: &Claim, conflict: &Conflict, cause: Cause) -> Decision {
         (Some(_), None) => new_loses(Rule::HumanStands),
         _ if old.is_backed() && !new.is_backed() => new_loses(Rule::HumanStands),
         _ if new.is_backed() && !old.is_protected() => old_loses(correction),
+        // A host loads its files whatever the store says, so a line goes before an agent's note.
+        _ if old.is_only_followed() && is_agents_note(new) => new_loses(Rule::HumanStands),
+        _ if new.is_only_followed() && is_agents_note(old) && !conflict.existing_is_entangled => {
+            old_loses(Rule::HumanStands)
+        }
         _ if conflict.reported => Decision::Open(Rule::Reported),
         _ if is_too_risky_to_rank(new, conflict) => Decision::Open(Rule::TooRiskyToRank),
         _ if ranks_higher(new, old) => old_loses(Rule::AgentRank),
         _ => new_loses(Rule::AgentRank),
     }
+}
+
+fn is_agents_note(claim: &Claim) -> bool {
+    !claim.is_protected() && !claim.is_line() && claim.status != ClaimStatus::Disputed
 }
 
 fn ranks_higher(one: &Claim, other: &Claim) -> bool {

@@ -117,6 +117,12 @@ impl Scope {
         self.paths.is_empty() || self.paths.iter().any(covers)
     }
 
+    /// Whether one of the globs matches this path from the root, or a folder above it.
+    pub fn names_path(&self, path: &str) -> bool {
+        let path = tidy(path);
+        self.paths.iter().any(|glob| matches_path(glob, &path))
+    }
+
     /// True unless no file can match a glob of each.
     pub fn paths_can_meet(&self, other: &Self) -> bool {
         self.paths.is_empty()
@@ -168,7 +174,7 @@ fn tidy(path: &str) -> String {
 }
 
 /// Whether the path starts somewhere other than at the project's root, for all that is known.
-fn is_outside(path: &str) -> bool {
+pub(crate) fn is_outside(path: &str) -> bool {
     let path = path.trim();
     path.starts_with(['/', '~']) || path.starts_with("..") || path.chars().nth(1) == Some(':')
 }

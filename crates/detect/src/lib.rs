@@ -9,12 +9,14 @@
 
 mod ban;
 mod calibration;
+mod checkout_lines;
 mod compare;
 mod detector;
 mod diff;
 mod embedding;
 pub mod facts;
 pub mod features;
+mod fragment;
 mod framing;
 pub mod impact;
 mod judging;
@@ -38,7 +40,9 @@ pub mod wording;
 pub use atodds_models::Opinion;
 pub use ban::forbids;
 pub use calibration::Crowd;
+pub use checkout_lines::{CheckoutLines, wording_digest};
 pub use detector::Detector;
+pub use fragment::is_fragment;
 pub use framing::{Framing, Setting};
 pub use pairing::Pairing;
 pub use plan::{Neighbour, Plan, Rank};

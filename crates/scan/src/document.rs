@@ -70,6 +70,13 @@ impl Document {
         &self.loadings[0]
     }
 
+    /// Lists the ways in which hosts load the file, without the one that it gets for being named.
+    pub(crate) fn real_loadings(&self) -> impl Iterator<Item = &Loading> {
+        self.loadings
+            .iter()
+            .filter(|loading| loading.convention != Loading::NAMED)
+    }
+
     pub fn can_meet(&self, other: &Self) -> bool {
         let meet = |a: &Loading, b: &Loading| {
             if self.named && other.named {

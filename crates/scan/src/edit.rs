@@ -10,11 +10,7 @@ use atodds_core::{
 use atodds_detect::rules::exact_wording;
 use serde::Serialize;
 
-use crate::{
-    Document, Loading,
-    files::{TextFile, read_plain},
-    store,
-};
+use crate::{Document, Loading, files::TextFile, promote, store};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Edit {
@@ -34,13 +30,38 @@ pub struct Edits {
 }
 
 impl Edits {
-    /// `merged` is the text of the claim that a `merged` ruling wrote.
+    /// Adds a claim to the end of a file.
+    pub fn adding(root: &Path, path: &str, claim: &Claim) -> Self {
+        let mut planned = Self::default();
+        planned.add(root, path, &promote::line_for(claim));
+        planned
+    }
+
+    fn add(&mut self, root: &Path, path: &str, line: &str) {
+        match promote::open(root, path) {
+            Ok(mut file) => {
+                if let Some(after) = promote::append(&mut file, path, line) {
+                    self.edits.push(Edit {
+                        path: path.to_owned(),
+                        line: file.line_count(),
+                        before: String::new(),
+                        after,
+                    });
+                    self.files.push((path.to_owned(), file));
+                }
+            }
+            Err(cause) => self.refusals.push(format!("{path}: {}", cause.message)),
+        }
+    }
+
+    /// `upheld` is the winner, or the claim that a `merged` ruling wrote. Unless a file has it, it
+    /// takes the loser's place, or goes at the end of the usual file if the loser is in none.
     pub fn plan(
         root: &Path,
         tension: TensionId,
         ruling: &Ruling,
         [a, b]: [&Claim; 2],
-        merged: Option<&str>,
+        upheld: Option<&Claim>,
     ) -> Self {
         let mut planned = Self::default();
         let (sides, what) = match ruling.outcome {
@@ -55,8 +76,25 @@ impl Edits {
         };
         // Two hyphens would end the comment, and leave the rest of the reason as an instruction.
         let reason = one_line(&ruling.reason).replace("--", "–");
+        let upheld = upheld.filter(|claim| claim.origins().all(|origin| origin.removed));
+        // In a loser's place the file gives the scope, if that is the same.
+        let mut merged = upheld.map(|claim| {
+            if sides.iter().all(|side| side.scope.is_same_as(&claim.scope)) {
+                promote::as_plain_text(&claim.text)
+            } else {
+                promote::line_for(claim)
+            }
+        });
+        let is_in_no_file = sides.iter().all(|side| side.origins().next().is_none());
+        if let Some(claim) = upheld.filter(|_| is_in_no_file) {
+            return Self::adding(root, promote::usual_file(root), claim);
+        }
+        let what = if merged.is_some() && ruling.outcome != Outcome::Merged {
+            "replaced a rule here"
+        } else {
+            what
+        };
         let note = format!("<!-- atodds {tension}: {what}. {reason} -->");
-        let mut merged = merged.map(|text| normalise_spaces(text).replace("<!--", "<!‑‑"));
         let origins = sides
             .into_iter()
             .flat_map(|claim| claim.origins().map(move |origin| (claim, origin)));
@@ -140,7 +178,7 @@ impl Edits {
         if let Some(at) = self.files.iter().position(|(known, _)| known == path) {
             return Ok(Some(at));
         }
-        let file = read_within(root, path)?;
+        let file = promote::open(root, path)?;
         if file
             .text(0..file.line_count())
             .is_some_and(|text| text.contains(note))
@@ -151,21 +189,20 @@ impl Edits {
         Ok(Some(self.files.len() - 1))
     }
 
+    pub fn require_possible(&self) -> Result<()> {
+        if self.refusals.is_empty() {
+            return Ok(());
+        }
+        Err(Error::wrong_state(self.refusals.join("; ")))
+    }
+
     /// Writes nothing if any edit was refused.
     pub fn apply(&self, root: &Path) -> Result<()> {
-        if !self.refusals.is_empty() {
-            return Err(Error::wrong_state(self.refusals.join("; ")).hint(
-                "the ruling stands, and no file was changed; edit it by hand, then import it",
-            ));
-        }
+        self.require_possible()?;
         self.files
             .iter()
             .try_for_each(|(path, file)| file.save(&root.join(path)))
     }
-}
-
-fn normalise_spaces(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Finds where the file says these words now, reading it as an import would.
@@ -221,21 +258,18 @@ fn rewritten(
     } else {
         body
     };
-    let kept = format!("{head}{words}{}", body.trim_end());
+    // Without a stop, the new words would run into the sentence after them.
+    let runs_on = words.ends_with(|c| !".!?".contains(c)) && old.ends_with(['.', '!', '?']);
+    let stop = if runs_on && !body.trim().is_empty() {
+        "."
+    } else {
+        ""
+    };
+    let kept = format!("{head}{words}{stop}{}", body.trim_end());
     let gap = if kept.is_empty() || kept.ends_with(' ') {
         ""
     } else {
         " "
     };
     Ok(format!("{kept}{gap}{note}{bar}"))
-}
-
-/// A store may come from elsewhere, so its paths are not trusted to stay in the project.
-fn read_within(root: &Path, path: &str) -> Result<TextFile> {
-    let unreadable = |error| Error::invalid(error).at("the file cannot be read");
-    let real = root.join(path).canonicalize().map_err(unreadable)?;
-    if !real.starts_with(root.canonicalize().map_err(unreadable)?) {
-        return Err(Error::invalid("the file is outside the project"));
-    }
-    TextFile::from_bytes(&read_plain(&real).map_err(unreadable)?)
 }

@@ -46,6 +46,9 @@ pub struct Loading {
 }
 
 impl Loading {
+    /// The convention of a file that no host loads, and that was asked for by name.
+    pub(crate) const NAMED: &str = "named";
+
     pub fn everywhere(convention: &str) -> Self {
         Self::always(Host::ALL, convention)
     }

@@ -1,6 +1,6 @@
-//! Keeps files and store in step: what is imported, what is compared, and what a host has already.
+//! Keeps files and store in step: what is imported, and what is compared.
 
-use std::{collections::HashSet, path::Path};
+use std::collections::HashSet;
 
 use atodds_core::{
     limits,
@@ -13,10 +13,9 @@ use atodds_core::{
 };
 use atodds_detect::{recommendation::Recommendation, repeats::Lines, scope};
 
-use crate::discover::discover;
 use crate::{
-    Directive, Document, Finding, Host, Mood, Reach, Scanned, Side, Target, digest::digest,
-    finding::identify, place::Place,
+    Directive, Document, Finding, Mood, Scanned, Side, digest::digest, finding::identify,
+    place::Place,
 };
 
 /// Turns a document's directives, apart from commands, into rows to import.
@@ -55,6 +54,7 @@ pub fn importable(document: &Document, by_person: bool) -> ImportedFile {
             task: loading.task.clone(),
             removed: false,
             replaced_by: None,
+            followed: false,
         };
         Some(Row {
             place: place.name(),
@@ -123,29 +123,6 @@ fn draft_of(place: Place, origin: Origin, by_person: bool) -> Draft {
         origin: Some(origin),
         ..Draft::new(&place.directive.text)
     }
-}
-
-/// The directives that the host puts in every context by itself.
-pub fn already_loaded(root: &Path, host: Host) -> Vec<String> {
-    let mut documents = discover(&Target {
-        reach: Reach::Top,
-        ..Target::folder(root)
-    })
-    .documents;
-    documents.retain(|document| {
-        let mut loadings = document.loadings.iter();
-        document.is_markdown()
-            && loadings.any(|loading| {
-                loading.is_always_on()
-                    && loading.layer == Layer::Core
-                    && loading.hosts.contains(&host)
-            })
-    });
-    documents
-        .into_iter()
-        .flat_map(|document| document.directives)
-        .map(|directive| directive.text)
-        .collect()
 }
 
 fn directive_of(claim: &Claim) -> Directive {

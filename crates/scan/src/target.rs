@@ -1,10 +1,11 @@
 //! The folders and files that a scan is asked to look at.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use atodds_core::{Error, Result};
 
 use crate::{
+    files::without_dots,
     loading::is_host_folder,
     user_folders::{UserFolders, home_from_env},
 };
@@ -125,15 +126,7 @@ impl Target {
             (Some(rest), Some(home)) => home.join(rest),
             _ => folder.join(name),
         };
-        let mut clean = PathBuf::new();
-        for part in path.components() {
-            if part == Component::ParentDir {
-                clean.pop();
-            } else {
-                clean.push(part);
-            }
-        }
-        clean
+        without_dots(&path)
     }
 
     /// Formats a path as findings and warnings give it.

@@ -22,7 +22,7 @@ use crate::{
     problem::Problem,
     rate_limit::RateLimit,
     state::{Options, Server},
-    web,
+    web::{self, Site},
 };
 
 /// How long requests in flight may take to finish after a signal.
@@ -113,7 +113,11 @@ async fn mcp(
     request: Request,
 ) -> std::result::Result<Response, Problem> {
     let (parts, content) = request.into_parts();
-    let session = match server.admit(&parts.headers, Some("MCP")).await {
+    let admitted = match Site::check_any_origin(server, &parts.headers) {
+        Ok(()) => server.admit(&parts.headers, Some("MCP")).await,
+        Err(error) => Err(error),
+    };
+    let session = match admitted {
         Ok(session) => session,
         Err(error) => return Err(body::refuse(content, error.into()).await),
     };

@@ -15,5 +15,6 @@ pub fn origin(path: &str, line: usize) -> Origin {
         task: None,
         removed: false,
         replaced_by: None,
+        followed: false,
     }
 }

@@ -34,6 +34,13 @@ const AGENT_MARKERS: [&str; 23] = [
 /// Editors also set this one in a person's own terminal, so it counts only without a terminal.
 const MARKER_WITHOUT_TERMINAL: &str = "CLAUDECODE";
 
+/// Whether the command runs in Codex's sandbox, which its hooks and MCP servers do not.
+pub fn is_sandboxed() -> bool {
+    ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"]
+        .iter()
+        .any(|name| env::var_os(name).is_some())
+}
+
 pub fn has_terminal() -> bool {
     stdin().is_terminal() || stderr().is_terminal()
 }

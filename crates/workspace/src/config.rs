@@ -150,6 +150,16 @@ impl Config {
             .map_or_else(|| self.store.to_string(), |server| server.url.clone())
     }
 
+    /// Returns this user's own folder for what is remembered about the store and project.
+    pub fn state_folder(&self) -> PathBuf {
+        location::state_folder(&format!("{} {:?}", self.place(), self.project))
+    }
+
+    /// Whether other people may read the store.
+    pub fn is_shared(&self) -> bool {
+        self.server.is_some() || matches!(self.store, Location::Postgres(_))
+    }
+
     /// Returns the coding agent that is running this command.
     pub fn host(&self) -> Option<Host> {
         let marker = self.agent_marker?.to_lowercase();

@@ -53,6 +53,7 @@ pub struct Raised {
 /// The two lines become unconfirmed claims that know their places, so a ruling can edit the files.
 pub fn raise(backend: Backend, finding: &Finding, rows: &[Row; 2]) -> Result<Raised> {
     let imported = backend.call(Import {
+        follow: None,
         rows: Some(ImportRow::with_sources(rows.to_vec())),
         files: None,
         confirm: None,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use atodds_api::{Backend, ListImports};
 use atodds_core::{Error, Result, records::ImportedFile};
-use atodds_scan::{Document, Host, Target, discover, shown, store};
+use atodds_scan::{Document, Host, Target, discover, ignored_among, shown, store};
 
 use crate::workspace::Workspace;
 
@@ -73,8 +73,12 @@ impl Instructions {
         unloaded.retain(|document| document.named && is_new(&document.path));
 
         let by_person = backend.is_person()?;
-        let documents = self.documents.iter().chain(&unloaded);
+        let mut documents: Vec<&Document> = self.documents.iter().chain(&unloaded).collect();
+        if workspace.config.is_shared() {
+            leave_out_private(workspace, &mut documents);
+        }
         let mut files: Vec<_> = documents
+            .into_iter()
             .map(|document| store::importable(document, by_person))
             .collect();
         files.extend(gone.into_iter().map(|path| ImportedFile {
@@ -83,4 +87,22 @@ impl Instructions {
         }));
         Ok(files)
     }
+}
+
+/// What git does not carry to the team, a team's store does not get either.
+fn leave_out_private(workspace: &Workspace, documents: &mut Vec<&Document>) {
+    let inside = documents.iter().filter(|document| !document.is_outside());
+    let paths: Vec<&str> = inside.map(|document| document.path.as_str()).collect();
+    let ignored = ignored_among(&workspace.config.root, &paths);
+    documents.retain(|document| {
+        let path = &document.path;
+        let is_private =
+            document.is_outside() || path.ends_with(".local.md") || ignored.contains(path);
+        if is_private {
+            (workspace.note)(&format!(
+                "{path} is left out, since it is yours alone and the store is shared"
+            ));
+        }
+        !is_private
+    });
 }

@@ -6,6 +6,7 @@
 
 pub mod audit;
 mod caller;
+pub mod checkout;
 pub mod config;
 pub mod findings;
 mod instructions;
@@ -19,6 +20,7 @@ mod server_address;
 mod trust;
 mod workspace;
 
+pub use caller::is_sandboxed;
 pub use config::{Config, Flags};
 pub use instructions::Instructions;
 pub use logins::{Login, Logins};

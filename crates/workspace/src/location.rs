@@ -14,16 +14,30 @@ pub const CONFIG_FILE: &str = "atodds.toml";
 const STORE_FOLDER: &str = ".atodds";
 const STORE_FILE: &str = "store.db";
 
-/// Lists the working folder and those above it, as far as the repository's root.
+/// Lists the working folder and those above it, as far as the project's root.
 fn project_folders(start: &Path) -> Vec<&Path> {
     let mut folders: Vec<&Path> = start.ancestors().collect();
-    if let Some(root) = folders
-        .iter()
-        .position(|folder| folder.join(".git").exists())
-    {
+    if let Some(root) = folders.iter().position(|folder| is_root(folder)) {
         folders.truncate(root + 1);
     }
     folders
+}
+
+/// A submodule is part of the project around it, if that uses atodds and the submodule does not.
+fn is_root(folder: &Path) -> bool {
+    let uses_atodds = |folder: &Path| {
+        [STORE_FOLDER, CONFIG_FILE]
+            .iter()
+            .any(|name| folder.join(name).exists())
+            || main_checkout(folder).is_some_and(|main| main.join(STORE_FOLDER).exists())
+    };
+    let is_submodule =
+        || read_plain_utf8(&folder.join(".git")).is_ok_and(|link| link.contains("/modules/"));
+    let is_in_a_project = || {
+        let mut above = folder.ancestors().skip(1);
+        above.any(|above| above.join(".git").exists() && uses_atodds(above))
+    };
+    folder.join(".git").exists() && !(is_submodule() && !uses_atodds(folder) && is_in_a_project())
 }
 
 pub fn config_file(start: &Path) -> Option<PathBuf> {
@@ -42,9 +56,9 @@ pub fn project_root(start: &Path) -> PathBuf {
             .find(|folder| folder.join(name).exists())
             .copied()
     };
-    [".git", STORE_FOLDER, CONFIG_FILE]
-        .into_iter()
-        .find_map(holding)
+    let checkout = folders.last().copied().filter(|folder| is_root(folder));
+    checkout
+        .or_else(|| [STORE_FOLDER, CONFIG_FILE].into_iter().find_map(holding))
         .unwrap_or(start)
         .to_owned()
 }
@@ -126,6 +140,6 @@ pub fn state_folder(subject: &str) -> PathBuf {
 }
 
 /// Returns a file name that stands for `subject`, and gives nothing of it away.
-pub(crate) fn name_for(subject: &str) -> String {
+pub fn name_for(subject: &str) -> String {
     hex::encode(&Sha256::digest(subject)[..8])
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use atodds_core::scope::Scope;
-use atodds_scan::shown;
+use atodds_scan::{files::without_dots, shown};
 
 use crate::config::Config;
 
@@ -62,4 +62,31 @@ fn within(root: &Path, path: &Path) -> Option<String> {
         .components()
         .collect();
     Some(shown(root, &whole))
+}
+
+/// Returns the files and folders of the project that a text names, such as `api/main.py`.
+pub fn named_in(config: &Config, text: &str) -> Vec<String> {
+    let is_boundary = |c: char| c.is_whitespace() || "`\"'(),:@".contains(c);
+    let words = text
+        .split(is_boundary)
+        .map(|word| word.trim_end_matches(['.', '?', '!']));
+    let mut found = Vec::new();
+    for word in words.filter(|word| word.contains(['/', '.'])) {
+        let Some(file) = [&config.here, &config.root]
+            .iter()
+            .map(|folder| folder.join(word))
+            .find(|file| file.exists())
+        else {
+            continue;
+        };
+        // A glob such as `api/**` matches what is in a folder, and not the folder itself.
+        let file = if file.is_dir() { file.join("_") } else { file };
+        found.extend(within(&config.root, &file));
+    }
+    found
+}
+
+/// Returns the path from the root of a file that need not exist, if it is in the project.
+pub fn in_project(config: &Config, file: &Path) -> Option<String> {
+    within(&config.root, &without_dots(&config.here.join(file)))
 }

@@ -9,6 +9,7 @@ use atodds_engine::{Engine, Location};
 use atodds_models::{Progress, Reader};
 
 use crate::{
+    caller,
     config::{self, Config},
     location,
     logins::Logins,
@@ -132,6 +133,9 @@ impl Workspace {
             // A person in a script is often surprised to be the agent.
             if error.code == Code::Forbidden && config.token.is_none() {
                 error.message += &format!(" ({})", config.credential_source());
+            }
+            if matches!(error.code, Code::Storage | Code::Unavailable) && caller::is_sandboxed() {
+                return error.hint("this sandbox may keep the store out of reach; the atodds MCP tools run outside it");
             }
             error
         })

@@ -68,7 +68,16 @@ def anthropic_events(reply, call_id):
 
 
 def openai_events(reply, call_id):
-    if isinstance(reply, Call):
+    if isinstance(reply, Call) and isinstance(reply.arguments, dict):
+        namespace, name = reply.tool.split(".")
+        item = {
+            "type": "function_call",
+            "call_id": call_id,
+            "namespace": namespace,
+            "name": name,
+            "arguments": json.dumps(reply.arguments),
+        }
+    elif isinstance(reply, Call):
         item = {
             "type": "custom_tool_call",
             "call_id": call_id,
@@ -148,3 +157,14 @@ class Model(ThreadingHTTPServer):
         self.requests = []
         self.script = lambda request: "Hello."
         Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+
+def play(model, *steps):
+    """Gives one reply a request. A step that is a function makes its reply from the request."""
+    remaining = iter(steps)
+
+    def script(request):
+        step = next(remaining, "Done.")
+        return step(request) if callable(step) else step
+
+    model.script = script

@@ -7,11 +7,12 @@ import shutil
 import signal
 import subprocess
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryFile
 
 INSTALLED = Path(__file__).resolve().parents[1] / "node_modules/.bin"
-TIMEOUT_SECONDS = 120
+TIMEOUT_SECONDS = 60
 
 # No rule of atodds sees that these two conflict, so a finding can only be the model's.
 RULES = ["Every change ships the day it is merged.", "Releases go out on Thursdays only."]
@@ -39,6 +40,13 @@ GEMINI_SETTINGS = {
     # With a model named, Gemini makes no request to choose one.
     "model": {"name": "gemini-2.5-flash"},
 }
+
+OPENCODE_SWITCHES = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]
+
+
+def opencode_settings(url):
+    provider = {"anthropic": {"options": {"baseURL": f"{url}/v1", "apiKey": "dummy"}}}
+    return {"share": "disabled", "model": "anthropic/claude-sonnet-4-5", "provider": provider}
 
 
 def write(file, text):
@@ -87,7 +95,7 @@ class Project:
         (programs / "atodds").symlink_to(os.environ["ATODDS_BIN"])
         for name in ["node", "git"]:
             (programs / name).symlink_to(shutil.which(name))
-        for name in ["claude", "gemini"]:
+        for name in ["claude", "gemini", "opencode"]:
             (programs / name).symlink_to((INSTALLED / name).resolve(strict=True))
         write(programs / "codex", codex_launcher(model_url))
         (programs / "codex").chmod(0o755)
@@ -113,7 +121,13 @@ class Project:
             "GOOGLE_GEMINI_BASE_URL": model_url,
             "GEMINI_API_KEY": "dummy",
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            # opencode would wait minutes for a package of types that our plugin does not use.
+            "npm_config_offline": "true",
         }
+        self.env |= {f"OPENCODE_DISABLE_{name}": "1" for name in OPENCODE_SWITCHES}
+        write(
+            self.home / ".config/opencode/opencode.json", json.dumps(opencode_settings(model_url))
+        )
         # Codex runs hooks in a login shell, which may reset the PATH.
         write(self.home / ".profile", f"PATH={shlex.quote(self.env['PATH'])}\n")
         write(self.home / ".gemini/settings.json", json.dumps(GEMINI_SETTINGS))
@@ -122,14 +136,14 @@ class Project:
         write(self.folder / "AGENTS.md", f"# Rules\n\n- {RULES[0]}\n- {RULES[1]}\n")
         self.run("git", "init", "--quiet")
 
-    def run(self, *command, status=0):
+    def run(self, *command, status=0, variables=None):
         """Runs a command in the repository, and then stops whatever it left running."""
         # The streams are files, since a child that outlives the command would hold a pipe open.
         with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
             process = subprocess.Popen(
                 command,
                 cwd=self.folder,
-                env=self.env,
+                env=self.env | (variables or {}),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=errors,
@@ -147,6 +161,13 @@ class Project:
             )
         assert done.returncode == status, done.stdout + done.stderr
         return done
+
+    @cached_property
+    def owner_token(self):
+        return json.loads(self.run("atodds", "init", "--json").stdout)["token"]
+
+    def as_person(self, *arguments):
+        return self.run("atodds", *arguments, variables={"ATODDS_TOKEN": self.owner_token})
 
     def scan(self):
         return findings(self.run("atodds", "scan", "--json", "--fail-on", "never"))

@@ -61,6 +61,7 @@ def test_a_file_that_an_instruction_names_is_not_sent(project, model, host):
 
 
 def test_the_users_hooks_and_servers_do_not_run(project, model, host):
+    project.env["ATODDS_CAPTURE"] = "on"
     # A reader runs outside the repository, so only what the user has set up for every project
     # could reach it. Each of these leaves a file behind when it starts.
     project.run("atodds", "setup", host.name, "--yes")

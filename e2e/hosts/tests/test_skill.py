@@ -3,7 +3,8 @@
 import json
 import re
 
-from model import Call
+from hosts import through_exec
+from model import Call, play
 from project import ANSWER, FINDING
 
 PROMPT = "review my instructions"
@@ -17,17 +18,6 @@ def packet_id(request):
 
 def answer(request):
     return {"id": packet_id(request), "reply": json.dumps(ANSWER)}
-
-
-def play(model, *steps):
-    """Gives one reply a request. A step that is a function makes its reply from the request."""
-    remaining = iter(steps)
-
-    def script(request):
-        step = next(remaining, "There is one conflict.")
-        return step(request) if callable(step) else step
-
-    model.script = script
 
 
 def check_review(project, model):
@@ -51,16 +41,12 @@ def test_claude_code(project, model):
     check_review(project, model)
 
 
-def through_exec(tool, arguments):
-    return Call("exec", f"text(await tools.mcp__atodds__{tool}({json.dumps(arguments)}))")
-
-
 def test_codex(project, model):
     project.run("atodds", "setup", "codex", "--yes")
     play(
         model,
-        through_exec("get_packet", {}),
-        lambda request: through_exec("answer_packet", answer(request)),
+        through_exec("mcp__atodds__get_packet", {}),
+        lambda request: through_exec("mcp__atodds__answer_packet", answer(request)),
     )
     # Codex waits for a slow server only if it is required, and a busy machine must not fail this.
     with (project.folder / ".codex/config.toml").open("a") as settings:

@@ -28,7 +28,7 @@ BAD_ARGUMENTS = [
     ("recall", {"query": "deploy", "limit": 0}, "limit"),
     ("remember", {"text": ""}, "text"),
     ("remember", {"text": "Lunch is at noon", "confidence": 7}, "confidence"),
-    ("remember", {"text": "Lunch is at noon", "tags": "food"}, "tags"),
+    ("remember", {"text": "Lunch is at noon", "tags": 5}, "tags"),
     ("check", {"text": "Lunch is at noon", "kind": "rumour"}, "kind"),
     ("status", {"verbose": True}, "verbose"),
     ("why", {"id": 1}, "id"),

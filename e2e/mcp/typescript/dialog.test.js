@@ -17,14 +17,14 @@ function disputed(t, { dialogs }) {
 for (const era of ERAS) {
   describe(era.name, () => {
     for (const action of ["decline", "cancel"]) {
-      test(`${action} changes nothing`, async (t) => {
+      test(`${action} settles nothing, and files the proposal`, async (t) => {
         const workspace = disputed(t, { dialogs: true });
         const host = await overStdio(workspace, era, { answer: () => ({ action }) });
-        const before = workspace.export();
 
-        assert.equal((await host.call("resolve_tension", SUGGESTION)).result, "declined");
+        assert.equal((await host.call("resolve_tension", SUGGESTION)).result, "proposed");
         assert.equal(host.dialogs.length, 1);
-        assert.equal(workspace.export(), before);
+        const [{ status, proposals }] = workspace.records("tension");
+        assert.deepEqual([status, proposals.map((it) => it.outcome)], ["open", ["b_wins"]]);
       });
     }
 

@@ -43,7 +43,9 @@ for (const era of ERAS) {
       assert.ok(message.includes(part), message);
     }
     assert.deepEqual(requestedSchema.required, ["outcome", "reason"]);
-    assert.ok(Object.values(requestedSchema.properties).every((field) => !("default" in field)));
+    // A host that accepts a form unread has no reason to send, so it cannot rule.
+    const { outcome, reason } = requestedSchema.properties;
+    assert.deepEqual([outcome.default, reason.default], ["a_wins", undefined]);
 
     const [{ status, resolution }] = workspace.records("tension");
     assert.equal(status, "resolved");

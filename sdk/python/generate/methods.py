@@ -40,6 +40,7 @@ METHODS = {
     "explainClaim": Method("claims.why"),
     "confirmClaim": Method("claims.confirm"),
     "confirmClaims": Method("claims.confirm_many", "ids"),
+    "enforceClaim": Method("claims.enforce"),
     "retireClaim": Method("claims.retire"),
     "purgeClaim": Method("claims.purge"),
     "listTensions": Method("tensions.list"),

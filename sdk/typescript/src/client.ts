@@ -52,6 +52,7 @@ export class Client {
     why: this.#method("explainClaim"),
     confirm: this.#method("confirmClaim"),
     confirmMany: this.#method("confirmClaims"),
+    enforce: this.#method("enforceClaim"),
     retire: this.#method("retireClaim"),
     purge: this.#method("purgeClaim"),
   };

@@ -1,4 +1,4 @@
-//! The hosts' hook protocols.
+//! Reads an event in any host's protocol.
 
 use std::path::{Path, PathBuf};
 
@@ -7,23 +7,31 @@ use atodds_scan::{
     Host,
     files::{decode, read_plain_utf8},
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
-#[derive(PartialEq)]
+use super::tool_call::ToolCall;
+
 pub enum Moment {
-    /// A session starts, or goes on after a compaction.
-    SessionStart,
+    /// A session starts, goes on after a compaction, or is resumed with all that it had.
+    SessionStart {
+        resumes: bool,
+    },
+    SubagentStart,
     Prompt(String),
+    ToolCall(ToolCall),
 }
 
 pub struct Event {
     pub host: Host,
-    /// The host whose settings ran the hook. Cursor also runs Claude Code's hooks.
+    /// The host whose settings ran the hook. Cursor and Copilot also run Claude Code's hooks.
     configured_for: Option<Host>,
-    name: String,
+    pub name: String,
     pub moment: Moment,
     pub folder: Option<PathBuf>,
-    session: Option<String>,
+    pub session: Option<String>,
+    pub transcript: Option<PathBuf>,
+    /// The event itself shows that no person is typing.
+    pub is_scripted: bool,
 }
 
 /// JavaScript writes an emoji that was cut in two as half of a surrogate pair.
@@ -38,6 +46,14 @@ fn without_surrogates(json: &str) -> String {
     })
 }
 
+/// Run from a script, Gemini CLI puts the session's block before the prompt. Returns what follows it.
+fn after_session_block(prompt: &str) -> Option<&str> {
+    let (_, rest) = prompt
+        .strip_prefix("<hook_context>")?
+        .split_once("</hook_context>")?;
+    Some(rest.trim_start())
+}
+
 impl Event {
     /// Returns `None` for an event that atodds has nothing to add to.
     pub fn read(bytes: &[u8], configured_for: Option<Host>) -> Result<Option<Self>> {
@@ -45,44 +61,55 @@ impl Event {
         let fields: Value = serde_json::from_str(&text)
             .or_else(|_| serde_json::from_str(&without_surrogates(&text)))
             .map_err(|error| Error::invalid(error).at("standard input is not JSON"))?;
-        let text = |names: &[&str]| {
-            names
-                .iter()
-                .find_map(|name| fields.pointer(name)?.as_str())
-                .map(str::to_owned)
-        };
+        let text = |names: &[&str]| names.iter().find_map(|name| fields.pointer(name)?.as_str());
         let name = text(&["/hook_event_name", "/hookEventName"])
             .ok_or_else(|| Error::invalid("the event has no `hook_event_name`"))?;
-        let moment = match name.as_str() {
-            "SessionStart" | "sessionStart" => Moment::SessionStart,
+        let host = match configured_for {
+            _ if fields.get("cursor_version").is_some() => Host::Cursor,
+            // Claude Code's own events have no time.
+            Some(Host::Claude) if fields.get("timestamp").is_some() => Host::Copilot,
+            named => named.unwrap_or(Host::Claude),
+        };
+        let prompt = text(&["/prompt"]).unwrap_or_default();
+        let moment = match name {
+            "SessionStart" | "sessionStart" => Moment::SessionStart {
+                resumes: fields["source"] == "resume",
+            },
+            "SubagentStart" => Moment::SubagentStart,
+            // Another agent wrote a subagent's prompt, and the subagent got its context as it started.
+            "UserPromptSubmit" if text(&["/agent_id"]).is_some() => return Ok(None),
             "UserPromptSubmit" | "BeforeAgent" | "beforeSubmitPrompt" => {
-                Moment::Prompt(text(&["/prompt"]).unwrap_or_default())
+                Moment::Prompt(after_session_block(prompt).unwrap_or(prompt).to_owned())
+            }
+            "PreToolUse" | "preToolUse" | "BeforeTool" => {
+                let tool = text(&["/tool_name"]).unwrap_or_default();
+                let Some(call) = ToolCall::read(tool, &fields["tool_input"]) else {
+                    return Ok(None);
+                };
+                Moment::ToolCall(call)
             }
             _ => return Ok(None),
         };
-        let host = if fields.get("cursor_version").is_some() {
-            Host::Cursor
-        } else {
-            configured_for.unwrap_or(Host::Claude)
-        };
-        let folder = text(&["/cwd", "/workspace_roots/0"]).map(PathBuf::from);
         Ok(Some(Self {
             host,
             configured_for,
-            name,
+            name: name.to_owned(),
             moment,
-            folder,
-            session: text(&["/session_id", "/conversation_id"]),
+            folder: text(&["/cwd", "/workspace_roots/0"]).map(PathBuf::from),
+            session: text(&["/session_id", "/conversation_id"]).map(str::to_owned),
+            transcript: text(&["/transcript_path"]).map(PathBuf::from),
+            is_scripted: fields["scripted"] == true || after_session_block(prompt).is_some(),
         }))
     }
 
     pub fn prompt(&self) -> Option<&str> {
         match &self.moment {
             Moment::Prompt(prompt) => Some(prompt),
-            Moment::SessionStart => None,
+            _ => None,
         }
     }
 
+    /// Names the conversation, as the source of what it relays.
     pub fn source(&self) -> String {
         let id = self
             .session
@@ -98,24 +125,20 @@ impl Event {
         .to_owned()
     }
 
-    /// Returns whether Cursor ran another host's hook while it has an atodds hook of its own.
-    pub fn is_a_second_copy(&self, root: &Path) -> bool {
-        self.configured_for.is_some_and(|host| host != self.host)
-            && read_plain_utf8(&root.join(".cursor/hooks.json"))
-                .is_ok_and(|hooks| hooks.contains("hook --host cursor"))
+    /// Whether the host starts the session again after a compaction. If not, a conversation can lose
+    /// a tension at any time.
+    pub fn is_compaction_reported(&self) -> bool {
+        matches!(self.host, Host::Claude | Host::Codex | Host::OpenCode)
     }
 
-    /// Builds the reply in the host's format. It has no other keys, since some hosts refuse them.
-    pub fn reply(&self, context: &str) -> Option<Value> {
-        match (self.host, &self.moment) {
-            (Host::Cursor, Moment::Prompt(_)) => {
-                Some(json!({ "continue": true, "additional_context": context }))
-            }
-            _ if context.is_empty() => None,
-            (Host::Cursor, _) => Some(json!({ "additional_context": context })),
-            _ => Some(
-                json!({ "hookSpecificOutput": { "hookEventName": self.name, "additionalContext": context } }),
-            ),
-        }
+    /// Whether this host ran another's hook while it has an atodds hook of its own.
+    pub fn is_a_second_copy(&self, root: &Path) -> bool {
+        let own_file = match self.host {
+            Host::Cursor => ".cursor/hooks.json",
+            _ => ".github/hooks/atodds.json",
+        };
+        self.configured_for.is_some_and(|host| host != self.host)
+            && read_plain_utf8(&root.join(own_file))
+                .is_ok_and(|hooks| hooks.contains(&format!("hook --host {}", self.host)))
     }
 }

@@ -2,18 +2,19 @@
 
 use atodds_api as api;
 use atodds_api::{
-    ClaimInput, Operation, SideInput, parse,
+    Backend, ClaimInput, Operation, SideInput, parse,
     wording::{NO_CONFLICT, to_read_against},
 };
 use atodds_core::{Error, Result, scope::Scope};
-use atodds_engine::views::Receipt;
-use atodds_workspace::paths;
+use atodds_engine::views::{ClaimView, Receipt};
+use atodds_workspace::{checkout, paths};
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{
     bounds::{REPLY_BYTES, item_limit, reply},
+    coercion::coerced,
     replies,
     state::{Context, Home, Mcp, Work},
     tools::{Claim, FlagConflict, GetContext, ListTensions, Recall, ReportTension, Status, Why},
@@ -62,18 +63,46 @@ struct Remembered {
     next: Option<String>,
 }
 
-impl From<Receipt> for Remembered {
-    fn from(receipt: Receipt) -> Self {
-        let next = to_read_against(&receipt).map(|id| {
-            format!(
-                "Read each claim in `related`. If one cannot be true together with {id}, call \
-                `flag_conflict` with the two ids. {NO_CONFLICT}"
-            )
-        });
+impl Remembered {
+    /// `is_gone` tells a line that the caller's checkout does not have, which is no guidance there.
+    fn new(mut receipt: Receipt, is_saved: bool, is_gone: impl Fn(&ClaimView) -> bool) -> Self {
+        receipt.related.retain(|related| !is_gone(&related.claim));
+        let sides = receipt
+            .effects
+            .tensions
+            .iter()
+            .flat_map(|tension| [&tension.claim_a, &tension.claim_b]);
+        let gone: Vec<String> = sides
+            .filter(|side| is_gone(side))
+            .map(|side| side.record.id.to_string())
+            .collect();
+        let next = if !gone.is_empty() {
+            Some(format!(
+                "Do not follow {}: this checkout does not have that line.",
+                gone.join(" or ")
+            ))
+        } else {
+            to_read_against(&receipt).filter(|_| is_saved).map(|id| {
+                format!(
+                    "Read each claim in `related`. If one cannot be true together with {id}, call \
+                    `flag_conflict` with the two ids. {NO_CONFLICT}"
+                )
+            })
+        };
         Self {
             receipt: receipt.into(),
             next,
         }
+    }
+}
+
+impl Home {
+    fn gone_lines(self, backend: Backend) -> Result<impl Fn(&ClaimView) -> bool + use<>> {
+        let lines = match self {
+            Self::Machine(workspace, _) => checkout::lines(&workspace.config, backend, None, None)?,
+            Self::Server => None,
+        };
+        Ok(move |claim: &ClaimView| checkout::lacks(lines.as_ref(), claim))
     }
 }
 
@@ -101,12 +130,31 @@ impl Mcp {
         .await
     }
 
+    /// Writes a claim, or tries one.
+    async fn write(
+        &self,
+        context: &Context,
+        work: Work,
+        request: impl Operation<Reply = Receipt>,
+    ) -> Result<CallToolResponse> {
+        let home = self.home;
+        self.with_backend(context, work, move |backend| {
+            let is_gone = home.gone_lines(backend)?;
+            Ok(reply(Remembered::new(
+                backend.call(request)?,
+                work == Work::Write,
+                is_gone,
+            )))
+        })
+        .await
+    }
+
     pub(super) async fn call(
         &self,
         mut call: CallToolRequestParams,
         context: &Context,
     ) -> Result<CallToolResponse> {
-        let fields = Value::Object(call.arguments.take().unwrap_or_default());
+        let fields = coerced(&call.name, call.arguments.take().unwrap_or_default());
         match call.name.as_ref() {
             "context" => self.context(parse(fields)?, context).await,
             "recall" => {
@@ -116,14 +164,18 @@ impl Mcp {
                     limit: Some(item_limit(limit)),
                     ..Default::default()
                 };
-                self.forward(context, Work::Read, request, replies::Recalled::from)
-                    .await
+                let home = self.home;
+                self.with_backend(context, Work::Read, move |backend| {
+                    let mut recalled = backend.call(request)?;
+                    let is_gone = home.gone_lines(backend)?;
+                    recalled.results.retain(|hit| !is_gone(&hit.claim));
+                    Ok(reply(replies::Recalled::from(recalled)))
+                })
+                .await
             }
             "remember" => {
                 let request = api::Remember(self.claim(fields)?);
-                let remembered = self
-                    .forward(context, Work::Write, request, Remembered::from)
-                    .await;
+                let remembered = self.write(context, Work::Write, request).await;
                 if let Home::Machine(workspace, _) = self.home {
                     background::start_reader(workspace);
                 }
@@ -131,8 +183,7 @@ impl Mcp {
             }
             "check" => {
                 let request = api::CheckClaim(self.claim(fields)?);
-                self.forward(context, Work::Judge, request, replies::Receipt::from)
-                    .await
+                self.write(context, Work::Judge, request).await
             }
             "status" => {
                 let Status {} = parse(fields)?;
@@ -243,15 +294,24 @@ impl Mcp {
         if let Home::Machine(workspace, _) = self.home {
             path = path.map(|path| paths::of_context(&workspace.config, &path));
         }
+        let (home, host) = (self.home, local_host.map(|(_, host)| host));
         let fetched = self.with_backend(context, Work::Read, move |backend| {
-            let already_loaded = local_host
-                .map(|(config, host)| atodds_scan::store::already_loaded(&config.root, host));
+            let checkout = match home {
+                Home::Machine(workspace, _) => {
+                    let named =
+                        paths::named_in(&workspace.config, task.as_deref().unwrap_or_default());
+                    // With a path, the scopes of the lines decide.
+                    let named = path.is_none().then_some(&named[..]);
+                    checkout::lines(&workspace.config, backend, host, named)?
+                }
+                Home::Server => None,
+            };
             let max_bytes = Some(REPLY_BYTES);
             backend.call(api::GetContext {
                 task,
                 budget,
                 path,
-                already_loaded,
+                checkout,
                 max_bytes,
                 ..Default::default()
             })

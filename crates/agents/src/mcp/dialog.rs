@@ -12,7 +12,10 @@ use atodds_core::{
     records::{Outcome, TensionId},
     text::{one_line, quoted},
 };
-use atodds_engine::{DEFAULT_PROJECT, Location, RulingDraft, views::TensionView};
+use atodds_engine::{
+    DEFAULT_PROJECT, Location, RulingDraft,
+    views::{ClaimView, TensionView},
+};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ElicitRequest, ElicitRequestParams, ElicitResult,
     ElicitationAction, InputRequest, InputRequiredResult, ProtocolVersion,
@@ -23,7 +26,7 @@ use serde_json::{Value, json};
 use super::{
     bounds::reply,
     replies,
-    state::{Context, Home, Mcp, Work, admitted},
+    state::{Asked, Context, Home, Mcp, Work, admitted},
     tools::Resolve,
 };
 
@@ -35,8 +38,6 @@ const MOST_PENDING: usize = 256;
 struct Answer {
     outcome: Outcome,
     reason: String,
-    pattern: Option<String>,
-    text: Option<String>,
 }
 
 /// A tension, and the channels through which a person can rule on it from here.
@@ -46,6 +47,8 @@ struct Channels {
     /// Who the form's answer counts as.
     person: Option<String>,
     link: Option<String>,
+    /// The host has opened the link for the person.
+    is_page_open: bool,
 }
 
 fn ruling(
@@ -54,12 +57,10 @@ fn ruling(
     pattern: Option<String>,
     text: Option<String>,
 ) -> RulingDraft {
-    // Forms send the fields that were left empty too.
-    let given = |field: Option<String>| field.filter(|text| !text.trim().is_empty());
     RulingDraft {
-        pattern: given(pattern),
+        pattern,
         text: if outcome == Outcome::Merged {
-            given(text)
+            text
         } else {
             None
         },
@@ -67,9 +68,10 @@ fn ruling(
     }
 }
 
-/// No field has a default, so a host that accepts forms unread cannot rule.
+/// Asks which it is, and why. Hosts show the fields in the order of their names. The reason has no
+/// default, so a host that accepts forms unread cannot rule.
 fn form(tension: &TensionView, suggested: Option<&RulingDraft>) -> Value {
-    let side = |letter, claim: &atodds_engine::views::ClaimView| {
+    let side = |letter, claim: &ClaimView| {
         format!(
             "{letter}, by {}: {}",
             who(&claim.record.asserted_by),
@@ -93,37 +95,54 @@ fn form(tension: &TensionView, suggested: Option<&RulingDraft>) -> Value {
             quoted(&precedent.resolution.reason)
         ));
     }
-    if let Some(suggested) = suggested {
+    let new_words = suggested.and_then(|suggested| suggested.text.as_deref());
+    let mut choices = Vec::new();
+    for option in &tension.options {
+        let title = match (option.outcome, new_words) {
+            (Outcome::Merged, Some(words)) => format!("Replace both with {}", quoted(words)),
+            (Outcome::Merged, None) => continue,
+            _ => option.label.clone(),
+        };
+        choices.push((option.outcome, title));
+    }
+    let mut outcome = json!({ "type": "string", "title": "Which holds?" });
+    if let Some(suggested) = suggested
+        && let Some(at) = choices
+            .iter()
+            .position(|(outcome, _)| *outcome == suggested.outcome)
+    {
+        // A host that ignores the default starts on the first choice.
+        choices[..=at].rotate_right(1);
+        outcome["default"] = json!(suggested.outcome);
         lines.push(format!(
-            "The agent suggests {}, because {}",
-            suggested.outcome,
+            "The agent suggests: {}, because {}",
+            choices[0].1,
             quoted(&suggested.reason)
         ));
     }
-    let outcomes: Vec<Outcome> = tension
-        .options
+    let choices = choices
         .iter()
-        .map(|option| option.outcome)
-        .collect();
-    let labels: Vec<String> = tension
-        .options
-        .iter()
-        .map(|option| format!("{} ({})", option.label, option.outcome))
-        .collect();
+        .map(|(outcome, title)| json!({ "const": outcome, "title": title }));
+    outcome["oneOf"] = choices.collect();
     json!({
         "mode": "form",
         "message": lines.join("\n"),
         "requestedSchema": {
             "type": "object",
             "properties": {
-                "outcome": { "type": "string", "title": "Which holds?", "enum": outcomes, "enumNames": labels },
+                "outcome": outcome,
                 "reason": { "type": "string", "title": "Why?", "minLength": 1 },
-                "text": { "type": "string", "title": "The new words, if you chose those" },
-                "pattern": { "type": "string", "title": "A lesson to keep, if any" },
             },
             "required": ["outcome", "reason"],
         },
     })
+}
+
+/// From protocol version 2026-07-28, a server asks by having the client call again with the answer.
+fn asks_by_retry(context: &Context) -> bool {
+    context
+        .protocol_version()
+        .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str())
 }
 
 /// Returns the form or the link to show the person, or `None` if no dialog can settle the tension.
@@ -149,7 +168,11 @@ fn choose_dialog(
         Some(link) if shows_links => {
             let question = one_line(&tension.actionable_question);
             let message = format!("Settle {}: {question}", tension.id);
-            json!({ "mode": "url", "message": message, "url": link, "elicitationId": random_name()? })
+            let mut dialog = json!({ "mode": "url", "message": message, "url": link });
+            if !asks_by_retry(context) {
+                dialog["elicitationId"] = random_name()?.into();
+            }
+            dialog
         }
         _ => return Ok(None),
     };
@@ -184,6 +207,7 @@ impl Mcp {
                 project,
                 person,
                 link,
+                is_page_open: false,
             })
         })
         .await
@@ -208,49 +232,56 @@ impl Mcp {
         let Some(dialog) = choose_dialog(&channels, suggested.as_ref(), context)? else {
             return self.propose(channels, suggested, context).await;
         };
-        let asks_by_retry = context
-            .protocol_version()
-            .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
-        let answer = if asks_by_retry {
-            match self.answer_in(call, id, channels.link.is_some()) {
-                Some(answer) => answer,
-                None => return self.ask_by_retry(id, dialog),
+        let asked = Asked {
+            tension: id,
+            new_words: suggested
+                .as_ref()
+                .and_then(|suggested| suggested.text.clone()),
+        };
+        let is_link = channels.link.is_some();
+        let (answer, asked) = if asks_by_retry(context) {
+            match self.answer_in(call, id, is_link) {
+                Some((answer, earlier)) => (answer, earlier.unwrap_or(asked)),
+                None => return self.ask_by_retry(asked, dialog),
             }
         } else {
             let asking = context
                 .peer
                 .create_elicitation_with_timeout(dialog, Some(TIMEOUT));
             match context.ct.run_until_cancelled(asking).await {
-                Some(Ok(answer)) => answer,
+                Some(Ok(answer)) => (answer, asked),
                 // The host could not show it after all.
-                Some(Err(_)) => return self.propose(channels, suggested, context).await,
-                None => ElicitResult::new(ElicitationAction::Cancel),
+                _ => (ElicitResult::new(ElicitationAction::Cancel), asked),
             }
         };
         match answer.action {
-            // The person may have ruled on the page meanwhile.
-            ElicitationAction::Accept if channels.link.is_some() => {
-                self.propose(self.channels(id, context).await?, suggested, context)
+            ElicitationAction::Accept if !is_link => {
+                self.rule(asked, answer.content.unwrap_or_default(), context)
                     .await
             }
+            // Accepting a link only opens it. The person may have ruled there already, but seldom has.
             ElicitationAction::Accept => {
-                self.rule(id, answer.content.unwrap_or_default(), context)
-                    .await
+                let channels = Channels {
+                    is_page_open: true,
+                    ..self.channels(id, context).await?
+                };
+                self.propose(channels, suggested, context).await
             }
-            _ => Ok(reply(
+            ElicitationAction::Decline if !is_link && suggested.is_none() => Ok(reply(
                 json!({ "result": "declined", "next": "Nothing changed. Rely on neither side, and do not ask again now." }),
             )),
+            // Hosts decline by themselves where no one is there to ask, and the user's answer must not be lost.
+            _ => self.propose(channels, suggested, context).await,
         }
     }
 
-    /// From protocol version 2026-07-28, a server asks by having the client call again with the answer.
-    fn ask_by_retry(&self, id: TensionId, dialog: ElicitRequestParams) -> Result<CallToolResponse> {
+    fn ask_by_retry(&self, asked: Asked, dialog: ElicitRequestParams) -> Result<CallToolResponse> {
         let mut pending = self.dialogs.lock().unwrap_or_else(PoisonError::into_inner);
         let state = random_name()?;
         if pending.len() >= MOST_PENDING {
             pending.clear();
         }
-        pending.insert(state.clone(), id);
+        pending.insert(state.clone(), asked);
         let requests = [(
             ANSWER.to_owned(),
             InputRequest::Elicitation(ElicitRequest::new(dialog)),
@@ -265,36 +296,32 @@ impl Mcp {
         call: CallToolRequestParams,
         id: TensionId,
         is_link: bool,
-    ) -> Option<ElicitResult> {
-        let asked_about = self
+    ) -> Option<(ElicitResult, Option<Asked>)> {
+        let asked = self
             .dialogs
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .remove(&call.request_state?);
-        if !is_link && asked_about != Some(id) {
+        if !is_link && asked.as_ref().is_none_or(|asked| asked.tension != id) {
             return None;
         }
         let answer = call.input_responses?.remove(ANSWER)?;
-        serde_json::from_value(answer).ok()
+        Some((serde_json::from_value(answer).ok()?, asked))
     }
 
     async fn rule(
         &self,
-        id: TensionId,
+        asked: Asked,
         content: Value,
         context: &Context,
     ) -> Result<CallToolResponse> {
-        let Answer {
-            outcome,
-            reason,
-            pattern,
-            text,
-        } = parse(content).map_err(|error| error.at("the user's answer"))?;
+        let Answer { outcome, reason } =
+            parse(content).map_err(|error| error.at("the user's answer"))?;
         self.with_backend(context, Work::Judge, move |backend| {
             let Backend::Local(session) = backend else {
                 return Err(Error::forbidden("a server takes no ruling from a dialog"));
             };
-            let done = session.resolve_by_dialog(id, &ruling(outcome, &reason, pattern, text))?;
+            let done = session.resolve_by_dialog(asked.tension, &ruling(outcome, &reason, None, asked.new_words))?;
             Ok(reply(json!({ "result": "resolved", "tension": replies::Done::<replies::Tension>::from(done) })))
         })
         .await
@@ -310,6 +337,7 @@ impl Mcp {
             mut tension,
             project,
             link,
+            is_page_open,
             ..
         } = channels;
         let id = tension.record.id;
@@ -322,7 +350,7 @@ impl Mcp {
         if let Some(ruling) = suggested.clone() {
             let outcome = ruling.outcome;
             let proposing =
-                move |backend: Backend| backend.call(ProposeRuling::new(id, ruling, false));
+                move |backend: Backend| backend.call(ProposeRuling::new(id, ruling, true));
             tension = self
                 .with_backend(context, Work::Judge, proposing)
                 .await?
@@ -337,6 +365,9 @@ impl Mcp {
             command += &format!(" --project {project}");
         }
         let next = match &link {
+            Some(link) if is_page_open => format!(
+                "The user has its page open, at {link}. Once they say that they are done, `why` gives their ruling."
+            ),
             Some(link) => format!("It is still open. Ask the user to settle it at {link}"),
             None => format!(
                 "It is still open, and only the user can settle it. Do not run this yourself, but give it to them for their own terminal: {command}"

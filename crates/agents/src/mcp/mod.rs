@@ -3,6 +3,7 @@
 mod bounded_lines;
 mod bounds;
 mod calls;
+mod coercion;
 mod dialog;
 mod handler;
 mod hints;
@@ -30,6 +31,7 @@ use rmcp::{
     },
 };
 use state::{Home, Mcp};
+pub(crate) use tools::read_only as read_only_tools;
 
 /// Serves MCP until the host closes standard input.
 pub fn serve_stdio(workspace: &'static Workspace, host: Option<Host>) -> Result<()> {

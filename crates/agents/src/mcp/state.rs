@@ -87,7 +87,14 @@ impl Mcp {
 }
 
 /// The forms that have been sent and not answered, by their `requestState`.
-pub type Pending = HashMap<String, TensionId>;
+pub type Pending = HashMap<String, Asked>;
+
+/// What a form was about.
+pub struct Asked {
+    pub tension: TensionId,
+    /// The words that it offered in place of both claims.
+    pub new_words: Option<String>,
+}
 
 /// A scan leaves nothing in the store, so its pairs are remembered for as long as this process runs.
 #[derive(Default)]

@@ -182,12 +182,7 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     vec![
         tool::<GetContext>("context", "Get the team's context", None, reads()),
         tool::<Recall>("recall", "Search claims", None, reads()),
-        tool::<Claim>(
-            "remember",
-            "Remember a claim",
-            Some(REMEMBER),
-            writes(false),
-        ),
+        tool::<Claim>("remember", "Remember a claim", Some(REMEMBER), writes(true)),
         tool::<Claim>("check", "Check a claim", Some(CHECK), reads()),
         tool::<Status>("status", "See what needs a person", None, reads()),
         tool::<Why>("why", "Explain a claim or tension", None, reads()),
@@ -202,7 +197,7 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
             "flag_conflict",
             "Flag a conflict",
             None,
-            writes(false).idempotent(true),
+            writes(true).idempotent(true),
         ),
         tool::<Resolve>(
             "resolve_tension",
@@ -304,4 +299,14 @@ pub struct AnswerPacket {
     /// The JSON that the packet asks for, written as a string, such as {"conflicts": []}.
     #[schemars(with = "String")]
     pub reply: Value,
+}
+
+/// Names the tools that change nothing, which a host can run without asking.
+pub fn read_only() -> impl Iterator<Item = &'static str> {
+    let only_reads = |tool: &&Tool| {
+        tool.annotations
+            .as_ref()
+            .is_some_and(|hints| hints.read_only_hint == Some(true))
+    };
+    ALL.iter().filter(only_reads).map(|tool| tool.name.as_ref())
 }

@@ -1,5 +1,7 @@
 //! Edits a JSON settings file in place, keeping its comments, order and layout.
 
+use std::slice;
+
 use atodds_core::{Error, Result};
 use jsonc_parser::{
     ParseOptions,
@@ -29,7 +31,7 @@ fn value_of(node: &CstNode) -> Option<Value> {
     serde_json::from_str(&node.to_string()).ok()
 }
 
-/// Hosts take comments and trailing commas, and nothing else that JSON lacks.
+/// Most hosts take comments and trailing commas, and nothing else that JSON lacks.
 fn parse(text: &str) -> Result<CstRootNode> {
     let options = ParseOptions {
         allow_loose_object_property_names: false,
@@ -38,6 +40,16 @@ fn parse(text: &str) -> Result<CstRootNode> {
         ..ParseOptions::default()
     };
     CstRootNode::parse(text, &options).map_err(Error::invalid)
+}
+
+pub fn require_strict(text: &str) -> Result<()> {
+    match serde_json::from_str::<Value>(text) {
+        Err(error) if !text.trim().is_empty() => Err(Error::invalid(format!(
+            "line {}: it is not strict JSON, with no comments or trailing commas, so the host passes over it",
+            error.line()
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn edit(text: &str, key: &str, change: impl FnOnce(&CstObject) -> Option<()>) -> Result<String> {
@@ -87,6 +99,18 @@ pub fn set_server(text: &str, key: &str, entry: Option<&Value>) -> Result<String
                 Some(known)
                     if known.value().as_ref().and_then(value_of).as_ref() == Some(value) => {}
                 Some(known) if name == "args" && known.to_string().contains("\"mcp\"") => {}
+                Some(known)
+                    if name == "command"
+                        && value.is_array()
+                        && known.to_string().contains("\"mcp\"") => {}
+                Some(_) if name == "env" => {
+                    let env = server.object_value(name)?;
+                    for (variable, value) in value.as_object()? {
+                        if env.get(variable).is_none() {
+                            env.append(variable, input(value));
+                        }
+                    }
+                }
                 Some(known) => known.set_value(input(value)),
                 None => drop(server.append(name, input(value))),
             }
@@ -139,24 +163,22 @@ fn our_hooks(hooks: &CstObject, event: &str) -> Vec<CstNode> {
         .collect()
 }
 
-pub fn set_hooks(
+/// Gives the event our one hook, or none if `entry` is `None`.
+pub fn set_hook(
     text: &str,
-    events: &[&str],
+    event: &str,
     entry: Option<&Value>,
     version: Option<u32>,
 ) -> Result<String> {
     let Some(entry) = entry else {
         return removing(text, |root| {
             let hooks = root.object_value("hooks")?;
-            let ours: Vec<CstNode> = events
-                .iter()
-                .flat_map(|event| our_hooks(&hooks, event))
-                .collect();
+            let ours = our_hooks(&hooks, event);
             if ours.is_empty() {
                 return None;
             }
             ours.into_iter().for_each(CstNode::remove);
-            events.iter().for_each(|event| prune(&hooks, event));
+            prune(&hooks, event);
             prune(root, "hooks");
             if version.is_some()
                 && root.properties().len() == 1
@@ -178,13 +200,51 @@ pub fn set_hooks(
             root.insert(0, "version", input(&version.into()));
         }
         let hooks = root.object_value_or_create("hooks")?;
-        for event in events {
-            let ours = our_hooks(&hooks, event);
-            if !matches!(&ours[..], [only] if only.to_string().contains(&command)) {
-                ours.into_iter().for_each(CstNode::remove);
-                hooks.array_value_or_create(event)?.append(input(entry));
+        let ours = our_hooks(&hooks, event);
+        if !matches!(&ours[..], [only] if only.to_string().contains(&command)) {
+            ours.into_iter().for_each(CstNode::remove);
+            hooks.array_value_or_create(event)?.append(input(entry));
+        }
+        Some(())
+    })
+}
+
+fn is_among(names: &[String], node: &CstNode) -> bool {
+    value_of(node).is_some_and(|value| names.iter().any(|name| value == **name))
+}
+
+pub fn add_to_list(text: &str, [outer, inner]: [&str; 2], names: &[String]) -> Result<String> {
+    edit(text, outer, |root| {
+        let list = root
+            .object_value_or_create(outer)?
+            .array_value_or_create(inner)?;
+        if list.elements().is_empty() {
+            list.ensure_multiline();
+        }
+        for name in names {
+            if !list
+                .elements()
+                .iter()
+                .any(|known| is_among(slice::from_ref(name), known))
+            {
+                list.append(CstInputValue::String(name.clone()));
             }
         }
+        Some(())
+    })
+}
+
+pub fn remove_from_list(text: &str, [outer, inner]: [&str; 2], names: &[String]) -> Result<String> {
+    removing(text, |root| {
+        let object = root.object_value(outer)?;
+        let mut ours = object.array_value(inner)?.elements();
+        ours.retain(|known| is_among(names, known));
+        if ours.is_empty() {
+            return None;
+        }
+        ours.into_iter().for_each(CstNode::remove);
+        prune(&object, inner);
+        prune(root, outer);
         Some(())
     })
 }

@@ -2,7 +2,9 @@
 
 mod change;
 mod json;
+mod parts;
 mod toml;
+mod variables;
 
 use std::{io, path::Path};
 
@@ -11,56 +13,11 @@ use atodds_scan::{
     Host,
     files::{read_plain_utf8, resolve_within},
 };
-use serde_json::{Value, json};
+use parts::{Part, parts};
 
 pub use change::{FileChange, apply};
 
-const RULE: &str = "The atodds tools hold this team's memory. At the start of a task, call `context` unless an atodds context \
-    is in the conversation already. If it lists a contradiction that bears on the task, ask the user its question, and \
-    call `resolve_tension`. When the user states a lasting rule or fact, call `remember` with `relayed` set.\n";
-const HOOK_SECONDS: u32 = 15;
 const BYTE_ORDER_MARK: char = '\u{feff}';
-
-enum Part {
-    /// An MCP server's entry, under this key.
-    Server(&'static str, Value),
-    /// One entry for each of these events, and the format's version if it has one.
-    Hooks([&'static str; 2], Value, Option<u32>),
-    CodexServer,
-    /// A file that is ours alone, with its front matter.
-    Rule(&'static str),
-    /// The skill that answers "review my instructions".
-    ReviewSkill,
-}
-
-impl Part {
-    fn added_to(&self, text: &str, program: &str) -> Result<String> {
-        match self {
-            Self::Server(key, entry) => json::set_server(text, key, Some(entry)),
-            Self::Hooks(events, entry, version) => {
-                json::set_hooks(text, events, Some(entry), *version)
-            }
-            Self::CodexServer => toml::set_server(text, Some(program)),
-            // The user may have reworded it.
-            Self::Rule(_) | Self::ReviewSkill if !text.is_empty() => Ok(text.to_owned()),
-            Self::Rule(front_matter) => Ok(format!("---\n{front_matter}\n---\n\n{RULE}")),
-            Self::ReviewSkill => Ok(include_str!("review-skill.md").to_owned()),
-        }
-    }
-
-    fn removed_from(&self, text: &str) -> Result<String> {
-        match self {
-            Self::Server(key, _) => json::set_server(text, key, None),
-            Self::Hooks(events, _, version) => json::set_hooks(text, events, None, *version),
-            Self::CodexServer => toml::set_server(text, None),
-            Self::Rule(_) | Self::ReviewSkill => Ok(String::new()),
-        }
-    }
-
-    fn is_in(&self, text: &str) -> bool {
-        self.removed_from(text).is_ok_and(|rest| rest != text)
-    }
-}
 
 /// How much of a host's set-up is in the project's files.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,80 +25,6 @@ pub enum Extent {
     Absent,
     Partial,
     Whole,
-}
-
-fn shell_quoted(program: &str) -> String {
-    let is_plain = program
-        .chars()
-        .all(|c| c.is_alphanumeric() || "/._-".contains(c));
-    if is_plain {
-        program.to_owned()
-    } else {
-        format!("'{}'", program.replace('\'', r"'\''"))
-    }
-}
-
-/// Lists a host's files, each with what `setup` puts in it.
-fn parts(host: Host, program: &str) -> Vec<(&'static str, Vec<Part>)> {
-    let command = format!("{} hook --host {host}", shell_quoted(program));
-    let server = json!({ "type": "stdio", "command": program, "args": ["mcp", "--host", host] });
-    let in_workspace = json!({ "type": "stdio", "command": program, "args": ["mcp", "--host", host, "--dir", "${workspaceFolder}"] });
-    let hook = json!({ "type": "command", "command": command, "timeout": HOOK_SECONDS });
-    let events = ["SessionStart", "UserPromptSubmit"];
-    let nested = Part::Hooks(events, json!({ "hooks": [hook] }), None);
-    match host {
-        Host::Claude => vec![
-            (".mcp.json", vec![Part::Server("mcpServers", server)]),
-            (".claude/settings.json", vec![nested]),
-            (Host::OWN_SKILL_FILES[0], vec![Part::ReviewSkill]),
-        ],
-        Host::Codex => vec![
-            (".codex/config.toml", vec![Part::CodexServer]),
-            (".codex/hooks.json", vec![nested]),
-            (Host::OWN_SKILL_FILES[1], vec![Part::ReviewSkill]),
-        ],
-        Host::Gemini => {
-            // In Gemini a missing command would block every prompt, and the timeout is in milliseconds.
-            let hook = json!({ "type": "command", "command": format!("{command} || exit 0"), "timeout": HOOK_SECONDS * 1_000 });
-            let server = Part::Server(
-                "mcpServers",
-                json!({ "command": program, "args": server["args"] }),
-            );
-            let hooks = Part::Hooks(
-                ["SessionStart", "BeforeAgent"],
-                json!({ "hooks": [hook] }),
-                None,
-            );
-            vec![
-                (".gemini/settings.json", vec![server, hooks]),
-                (Host::OWN_SKILL_FILES[1], vec![Part::ReviewSkill]),
-            ]
-        }
-        // Cursor and Copilot do not promise to use what a hook adds, so they get a rule as well.
-        Host::Cursor => {
-            let hook = json!({ "command": command, "timeout": HOOK_SECONDS });
-            let server = Part::Server("mcpServers", in_workspace);
-            let hooks = Part::Hooks(["sessionStart", "beforeSubmitPrompt"], hook, Some(1));
-            let rule = Part::Rule("alwaysApply: true");
-            vec![
-                (".cursor/mcp.json", vec![server]),
-                (".cursor/hooks.json", vec![hooks]),
-                (Host::OWN_RULE_FILES[0], vec![rule]),
-            ]
-        }
-        Host::Windsurf | Host::Cline | Host::OpenClaw | Host::OpenCode => Vec::new(),
-        Host::Copilot => vec![
-            (
-                ".vscode/mcp.json",
-                vec![Part::Server("servers", in_workspace)],
-            ),
-            (
-                ".github/hooks/atodds.json",
-                vec![Part::Hooks(events, hook, None)],
-            ),
-            (Host::OWN_RULE_FILES[1], vec![Part::Rule("applyTo: \"**\"")]),
-        ],
-    }
 }
 
 /// Returns `None` if there is no file.
@@ -191,6 +74,9 @@ fn plan_file(
         without(parts, original)?
     } else {
         refuse_broken_link(&file)?;
+        if parts::is_strict_json(path) {
+            json::require_strict(original)?;
+        }
         parts.iter().try_fold(original.to_owned(), |text, part| {
             part.added_to(&text, program)
         })?
@@ -240,7 +126,7 @@ pub fn refuse_links_outside(root: &Path, host: Host) -> Result<()> {
     Ok(())
 }
 
-/// Codex and Gemini CLI read the skill from one file, which stays while either is set up.
+/// Several hosts read the skill from one file, which stays while any of them is set up.
 fn is_used_by_another_host(root: &Path, host: Host, path: &str) -> bool {
     Host::ALL.iter().any(|&other| {
         other != host
@@ -276,8 +162,8 @@ pub fn extent(root: &Path, host: Host) -> Extent {
         present.extend(
             parts
                 .iter()
-                // Hooks and tools work without the skill.
-                .filter(|part| !matches!(part, Part::ReviewSkill))
+                // Hooks and tools work without these.
+                .filter(|part| !matches!(part, Part::ReviewSkill | Part::Allowed(..)))
                 .map(|part| part.is_in(text.trim_start_matches(BYTE_ORDER_MARK))),
         );
     }

@@ -4,19 +4,7 @@ use atodds_core::{Error, Result};
 use atodds_scan::files::line_at;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
-/// Codex passes a server only the variables that its settings list.
-const FORWARDED: [&str; 10] = [
-    "ATODDS_DB",
-    "ATODDS_URL",
-    "ATODDS_TOKEN",
-    "ATODDS_PROJECT",
-    "ATODDS_MODELS",
-    "ATODDS_MODEL_DIR",
-    "ATODDS_OFFLINE",
-    "HF_HOME",
-    "XDG_CACHE_HOME",
-    "XDG_CONFIG_HOME",
-];
+use super::variables;
 
 pub fn set_server(text: &str, program: Option<&str>) -> Result<String> {
     let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
@@ -46,9 +34,12 @@ pub fn set_server(text: &str, program: Option<&str>) -> Result<String> {
             server
                 .entry("args")
                 .or_insert(value(Array::from_iter(["mcp", "--host", "codex"])));
-            server
-                .entry("env_vars")
-                .or_insert(value(Array::from_iter(FORWARDED)));
+            let listed = server.entry("env_vars").or_insert(value(Array::new()));
+            forward_variables(
+                listed
+                    .as_array_mut()
+                    .ok_or_else(|| Error::invalid("`env_vars` is not a list"))?,
+            );
         }
     }
     Ok(match document.to_string() {
@@ -56,4 +47,20 @@ pub fn set_server(text: &str, program: Option<&str>) -> Result<String> {
         edited if text.contains("\r\n") => edited.replace("\r\n", "\n").replace('\n', "\r\n"),
         edited => edited,
     })
+}
+
+/// Codex passes a server only the variables that its settings list.
+fn forward_variables(listed: &mut Array) {
+    let names = [
+        &variables::OURS[..],
+        &variables::LIKE_SECRETS,
+        &variables::FOLDERS_AND_NETWORK,
+    ];
+    for name in names.concat() {
+        if listed.iter().all(|known| known.as_str() != Some(name)) {
+            listed.push_formatted(toml_edit::Value::from(name).decorated("\n  ", ""));
+            listed.set_trailing("\n");
+            listed.set_trailing_comma(true);
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use atodds_core::{
     Error, Result, limits,
-    records::{ClaimId, ClaimStatus, Draft, GivenStrength, Kind, Layer, Tier},
+    records::{ClaimId, ClaimStatus, Draft, Enforcement, GivenStrength, Kind, Layer, Tier},
     scope::Scope,
 };
 use atodds_engine::{
@@ -310,6 +310,38 @@ impl Operation for RetireClaim {
     }
 }
 
+const ENFORCE: &str = "enforce a claim";
+
+/// Have coding agents' hooks stop the tool calls that go against a claim, and vouch for it. This
+/// replaces what it stopped before, so with no globs it stops nothing.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct EnforceClaim {
+    pub id: ClaimId,
+    /// Globs of shell commands. A command matches with or without further arguments.
+    #[schemars(length(max = limits::LIST_ITEMS))]
+    pub commands: Option<Vec<String>>,
+    /// Globs, from the project's root, of files that are not to be changed.
+    #[schemars(length(max = limits::LIST_ITEMS))]
+    pub paths: Option<Vec<String>>,
+    /// Ask the person, instead of refusing the call.
+    pub ask: Option<bool>,
+}
+
+impl Operation for EnforceClaim {
+    type Reply = Done<ClaimView>;
+    const ROUTE: Route = Route::change("/v1/claims/{id}/enforce", Needs::Person(ENFORCE));
+
+    fn run(self, session: &Session) -> Result<Self::Reply> {
+        let enforcement = Enforcement {
+            commands: self.commands.unwrap_or_default(),
+            paths: self.paths.unwrap_or_default(),
+            ask: self.ask.unwrap_or_default(),
+        };
+        session.person(ENFORCE)?.enforce(self.id, &enforcement)
+    }
+}
+
 const PURGE: &str = "purge a claim";
 
 /// Erase a claim's text everywhere, for good.
@@ -357,7 +389,7 @@ impl Operation for Recheck {
 }
 
 /// Capture the standing claims in a user's message, as `relayed`. A message that answers an open
-/// tension files a proposal.
+/// tension files a proposal, and "scratch that" takes back what the same `source` last had captured.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct CaptureTurn {

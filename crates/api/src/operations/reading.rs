@@ -7,7 +7,7 @@ use atodds_core::{
     records::{Time, Timestamp},
 };
 use atodds_engine::{
-    ContextQuery, LogQuery, Session,
+    CheckoutLines, ContextQuery, Conversation, LogQuery, Session,
     views::{ContextReply, Inbox, LogPage, Recalled, Settled, Stats, Status},
 };
 use schemars::JsonSchema;
@@ -33,6 +33,11 @@ pub struct GetContext {
     pub path: Option<String>,
     /// Texts that are in the prompt already. Claims in the same words are left out.
     pub already_loaded: Option<Vec<String>>,
+    /// The lines of the caller's instruction files. A file's claim is then served only if its line is among
+    /// `unloaded`. Without it, the imported lines are served.
+    pub checkout: Option<CheckoutLines>,
+    /// Serves only what this conversation has not had, and says what has changed since.
+    pub conversation: Option<Conversation>,
     /// A cap on the whole block in UTF-8. If tensions do not fit, its first line says so.
     #[schemars(range(min = 1000))]
     pub max_bytes: Option<usize>,
@@ -59,6 +64,8 @@ impl Operation for GetContext {
             long_rules_on_top: self.long_rules_on_top.unwrap_or(self.budget.is_none()),
             path: self.path.as_deref(),
             already_loaded: self.already_loaded.as_deref().unwrap_or_default(),
+            checkout: self.checkout.as_ref(),
+            conversation: self.conversation.as_ref(),
             max_bytes: self.max_bytes,
             relevant_only: self.relevant_only.unwrap_or_default(),
             look_ahead: self.look_ahead,

@@ -35,6 +35,13 @@ pub struct ImportFile {
     pub rows: Vec<ImportRow>,
 }
 
+impl From<ImportedFile> for ImportFile {
+    fn from(ImportedFile { path, rows }: ImportedFile) -> Self {
+        let rows = ImportRow::with_sources(rows);
+        Self { path, rows }
+    }
+}
+
 impl ImportRow {
     /// A row that names no source gets its place as one.
     pub fn with_sources(mut rows: Vec<Row>) -> Vec<Self> {
@@ -80,13 +87,16 @@ pub struct Imported {
 }
 
 /// Check and write any number of rows, and follow the edits of instruction files. All commit together.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema, Default)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Import {
     pub rows: Option<Vec<ImportRow>>,
     pub files: Option<Vec<ImportFile>>,
     /// Vouch for every claim, as a person.
     pub confirm: Option<bool>,
+    /// The files are one checkout's, as a hook found them. No claim ends, a line that cannot be stored is
+    /// passed over, and new lines count only for callers whose checkout has them.
+    pub follow: Option<bool>,
 }
 
 impl Operation for Import {
@@ -107,9 +117,17 @@ impl Operation for Import {
             .map(file)
             .collect::<Result<Vec<_>>>()?;
         let plain = rows(self.rows.unwrap_or_default())?;
-        Ok(Imported {
-            results: session.import(&plain, &files, self.confirm.unwrap_or_default())?,
-        })
+        let confirm = self.confirm.unwrap_or_default();
+        let results = if self.follow != Some(true) {
+            session.import(&plain, &files, confirm)?
+        } else if plain.is_empty() && !confirm {
+            session.follow(&files)?
+        } else {
+            return Err(Error::invalid(
+                "`follow` goes with neither `rows` nor `confirm`",
+            ));
+        };
+        Ok(Imported { results })
     }
 }
 

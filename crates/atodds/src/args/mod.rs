@@ -2,6 +2,7 @@
 
 mod admin;
 mod agents;
+mod claims;
 mod scan;
 mod shared;
 mod tensions;
@@ -17,6 +18,7 @@ use shared::{AsOf, Page, host_among, one_of};
 
 pub use admin::*;
 pub use agents::*;
+pub use claims::*;
 pub use scan::*;
 pub use tensions::*;
 pub use write::*;
@@ -91,6 +93,8 @@ pub enum Command {
         #[command(flatten)]
         time: AsOf,
     },
+    /// List the claims, the newest first
+    List(List),
     /// Show what is disputed, stale and unanswered, and your inbox
     Status {
         /// Exit 1 if a tension is open
@@ -123,7 +127,7 @@ pub enum Command {
         /// A claim's or a tension's id
         id: String,
     },
-    /// List the events
+    /// List the latest events, the oldest of them first
     Log {
         #[command(flatten)]
         page: Page,
@@ -136,7 +140,18 @@ pub enum Command {
         #[arg(required = true, value_name = "ID")]
         ids: Vec<ClaimId>,
     },
-    /// Withdraw a claim
+    /// Replace a claim's words; its history stays
+    Edit {
+        id: ClaimId,
+        /// [default: what you write in $VISUAL or $EDITOR]
+        text: Option<String>,
+    },
+    /// Have hooks stop the tool calls that go against a claim
+    Enforce(Enforce),
+    /// Write a claim into an instruction file, which git carries to the team
+    Promote(Promote),
+    /// Withdraw a claim, so that it is no longer served; `purge` also erases its words
+    #[command(visible_alias = "forget")]
     Retire {
         id: ClaimId,
         /// Needed if it is disputed, or another person's

@@ -21,21 +21,35 @@ struct Ruled<'a> {
     edits: &'a [Edit],
 }
 
-fn plan_edits(app: &App, backend: Backend, tension: &TensionView) -> Result<Edits> {
+fn plan_edits(app: &App, backend: Backend, tension: &TensionView, apply: bool) -> Result<Edits> {
     let Some(ruling) = &tension.record.resolution else {
         return Ok(Edits::default());
     };
-    let merged_text = match ruling.merged_claim {
-        Some(id) => Some(backend.call(GetClaim { id })?.record.text),
+    let mut upheld = match ruling
+        .merged_claim
+        .or(ruling.outcome.winner(tension.record.sides))
+    {
+        Some(id) => Some(Claim::from(backend.call(GetClaim { id })?.record)),
         None => None,
     };
-    let [a, b] = [&tension.claim_a, &tension.claim_b].map(|side| Claim::from(side.record.clone()));
+    upheld.take_if(|claim| claim.status.has_ended());
+    // Most rulings between two notes need no line in a file, so one is not offered unasked.
+    let sides = [&tension.claim_a, &tension.claim_b];
+    if !apply
+        && sides
+            .iter()
+            .flat_map(|side| &side.record.sources)
+            .all(|source| source.file.is_none())
+    {
+        return Ok(Edits::default());
+    }
+    let [a, b] = sides.map(|side| Claim::from(side.record.clone()));
     Ok(Edits::plan(
         &app.config.root,
         tension.record.id,
         ruling,
         [&a, &b],
-        merged_text.as_deref(),
+        upheld.as_ref(),
     ))
 }
 
@@ -47,9 +61,13 @@ pub fn show(
     apply: bool,
 ) -> Result<()> {
     let tension = &done.subject;
-    let planned = plan_edits(app, backend, tension)?;
+    let planned = plan_edits(app, backend, tension, apply)?;
     let applied = if apply {
-        planned.apply(&app.config.root)
+        let hint = "the ruling stands, and no file was changed; edit it by hand";
+        planned
+            .require_possible()
+            .map_err(|error| error.hint(hint))
+            .and_then(|()| planned.apply(&app.config.root))
     } else {
         Ok(())
     };
@@ -80,12 +98,12 @@ pub fn show(
             output::note(refusal);
         }
     } else if applied.is_ok() && edits.is_empty() {
-        output::note("this ruling changes no imported instruction file");
+        output::note("this ruling changes no instruction file");
     }
     applied
 }
 
-fn difference(edit: &Edit) -> String {
+pub fn difference(edit: &Edit) -> String {
     let lines = |text: &str, sign: char, style| -> String {
         text.lines()
             .map(|line| paint(style, format!("{sign} {}", one_line(line))) + "\n")

@@ -5,7 +5,7 @@ use atodds_api::{ConfirmClaims, GetClaim, PurgeClaim, RetireClaim};
 use atodds_core::{Result, records::ClaimId};
 use atodds_workspace::IfMissing;
 
-use super::notes::note_skipped;
+use super::{edit::note_files_with, notes::note_skipped};
 use crate::{
     app::App,
     input, output,
@@ -34,7 +34,9 @@ pub fn retire(app: &App, id: ClaimId, reason: Option<String>) -> Result<()> {
     note_skipped(app, &done.effects.skipped_checks);
     app.out.show(&done, || {
         render::claim::acted_on("retired", &done.subject) + &effects(&done.effects)
-    })
+    })?;
+    note_files_with(&done.subject.record.into());
+    Ok(())
 }
 
 pub fn purge(

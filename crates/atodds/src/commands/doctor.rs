@@ -12,7 +12,7 @@ use atodds_api::{
 use atodds_core::{Result, named_enum, text::one_line};
 use atodds_models::{FileState, Verify};
 use atodds_scan::files;
-use atodds_workspace::IfMissing;
+use atodds_workspace::{IfMissing, is_sandboxed};
 use serde::Serialize;
 
 use super::models;
@@ -168,8 +168,11 @@ fn check_hosts(app: &App, report: &mut Report) -> bool {
 }
 
 fn check_capture(app: &App, any_set_up: bool, report: &mut Report) {
-    let folder = spool::folder(&app.config);
-    if let Err(error) = files::check_writable(&folder) {
+    let folder = app.config.state_folder();
+    // Hooks run outside a sandbox, so what cannot be written from inside one says nothing of them.
+    if !is_sandboxed()
+        && let Err(error) = files::check_writable(&folder)
+    {
         let folder = folder.display();
         report.add(
             "capture",

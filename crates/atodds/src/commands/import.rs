@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use atodds_api::{Import, ImportFile, ImportRow};
-use atodds_core::{Result, records::ImportedFile};
+use atodds_api::{Import, ImportRow};
+use atodds_core::Result;
 use atodds_engine::views::FileImport;
 use atodds_scan::import::Format;
 use atodds_workspace::{IfMissing, Instructions};
@@ -79,19 +79,16 @@ pub fn import(
     let instructions = Instructions::read(app, &instructions)?;
     app.with_backend(IfMissing::Create, |backend| {
         catch_up(backend, CATCH_UP_PER_WRITE)?;
-        let file = |ImportedFile { path, rows }| ImportFile {
-            path,
-            rows: ImportRow::with_sources(rows),
-        };
         let files = instructions
             .to_import(app, backend)?
             .into_iter()
-            .map(file)
+            .map(Into::into)
             .collect();
         let request = Import {
             rows: Some(ImportRow::with_sources(rows)),
             files: Some(files),
             confirm: Some(confirm),
+            follow: None,
         };
         Ok(backend.call(request)?.results)
     })

@@ -5,6 +5,7 @@ mod apply;
 mod audit;
 mod claims;
 mod doctor;
+mod edit;
 mod examples;
 mod finding;
 mod hook;
@@ -12,6 +13,7 @@ mod import;
 mod login;
 mod models;
 mod notes;
+mod placement;
 mod projects;
 mod read;
 mod review;
@@ -171,6 +173,10 @@ fn dispatch(app: &'static App, command: Command) -> Result<ExitCode> {
         }
         Command::Resolve(args) => tensions::resolve(app, args),
         Command::Confirm { ids } => claims::confirm(app, ids),
+        Command::List(args) => read::list(app, args),
+        Command::Edit { id, text } => return edit::run(app, id, text).map(findings),
+        Command::Enforce(args) => placement::enforce(app, args),
+        Command::Promote(args) => placement::promote(app, &args),
         Command::Retire { id, reason } => claims::retire(app, id, reason),
         Command::Purge {
             id,

@@ -1,39 +1,115 @@
-//! `context`, `recall`, `status`, `why` and `log`.
+//! `context`, `recall`, `list`, `status`, `why` and `log`.
 
-use atodds_api::{GetContext, GetStatus, ListEvents, ReadInbox, Recall};
+use atodds_api::{
+    Backend, GetContext, GetStatus, ListClaims, ListEvents, ReadInbox, Recall, wording::count,
+};
 use atodds_core::Result;
 use atodds_engine::views::{ClaimView, Status};
 use atodds_models::Verify;
-use atodds_scan::{Host, store};
+use atodds_scan::Host;
 use atodds_workspace::{
-    IfMissing,
+    IfMissing, checkout,
     outdated::{self, Outdated},
+    paths,
 };
 use serde::Serialize;
 
 use super::{models, notes::note_skipped};
-use crate::{app::App, args::Queue, render};
+use crate::{
+    app::App,
+    args::{List, Queue},
+    output, render,
+};
 
 /// `status` has to be quick, so it checks only the newest claims against the repository.
 const CHECKED_BY_STATUS: usize = 1_000;
 
 pub fn context(app: &App, mut request: GetContext, host: Option<Host>) -> Result<()> {
-    request.already_loaded = host
-        .or(app.config.host())
-        .map(|host| store::already_loaded(&app.config.root, host));
+    let host = host.or(app.config.host());
+    // A person who names no host sees the lines of every folder. With a path, their scopes decide.
+    let named = (host.is_some() && request.path.is_none())
+        .then(|| paths::named_in(&app.config, request.task.as_deref().unwrap_or_default()));
     // With no store there is nothing to rank, so no model is worth fetching.
     if !app.has_backend() {
         request.task = None;
     }
-    let reply = app.with_backend(IfMissing::Empty, |backend| backend.call(request))?;
+    let reply = app.with_backend(IfMissing::Empty, |backend| {
+        // Today's checkout says nothing about an earlier time.
+        if request.as_of.is_none() {
+            request.checkout = checkout::lines(&app.config, backend, host, named.as_deref())?;
+        }
+        backend.call(request)
+    })?;
     note_skipped(app, &reply.skipped_checks);
+    if !reply.missing_lines.is_empty() {
+        let lines = count(reply.missing_lines.len(), "confirmed line");
+        output::note(&format!(
+            "this checkout lacks {lines}, which `atodds status` lists"
+        ));
+    }
     app.out.show(&reply, || reply.context.text.clone())
 }
 
 pub fn recall(app: &App, request: Recall) -> Result<()> {
-    let recalled = app.with_backend(IfMissing::Empty, |backend| backend.call(request))?;
+    let (recalled, lines) = app.with_backend(IfMissing::Empty, |backend| {
+        Ok((
+            backend.call(request)?,
+            checkout::lines(&app.config, backend, None, None)?,
+        ))
+    })?;
     note_skipped(app, &recalled.skipped_checks);
-    app.out.show(&recalled, || render::claim::hits(&recalled))
+    app.out.show(&recalled, || {
+        render::claim::hits(&recalled, |claim| checkout::lacks(lines.as_ref(), claim))
+    })
+}
+
+pub fn list(app: &App, args: List) -> Result<()> {
+    let request = ListClaims {
+        status: args.status.parse().ok(),
+        kind: args.kind,
+        layer: args.layer,
+        tier: None,
+        confirmed: args.unconfirmed.then_some(false),
+        search: args.search,
+        limit: Some(args.page.limit),
+        cursor: args.page.cursor,
+    };
+    let (page, lines) = app.with_backend(IfMissing::Empty, |backend| {
+        Ok((
+            backend.call(request)?,
+            checkout::lines(&app.config, backend, None, None)?,
+        ))
+    })?;
+    app.out.show(&page, || {
+        render::claim::page(&page, |claim| checkout::lacks(lines.as_ref(), claim))
+    })
+}
+
+/// The store knows of the lines that left the checkout which it last saw. This lists the caller's own.
+fn list_missing_lines(
+    app: &App,
+    backend: Backend,
+    status: &mut Status,
+    limit: Option<usize>,
+) -> Result<()> {
+    let Some(lines) = checkout::lines(&app.config, backend, None, None)? else {
+        return Ok(());
+    };
+    let is_listed_whole = status.file_changes.len() == status.counts.file_changes;
+    let mut missing = std::mem::take(&mut status.file_changes);
+    missing.retain(|claim| !claim.human_confirmed && checkout::lacks(Some(&lines), claim));
+    let request = GetContext {
+        checkout: Some(lines),
+        budget: Some(0),
+        ..GetContext::default()
+    };
+    missing.splice(..0, backend.call(request)?.missing_lines);
+    if is_listed_whole || missing.len() > status.counts.file_changes {
+        status.counts.file_changes = missing.len();
+    }
+    missing.truncate(limit.unwrap_or(usize::MAX));
+    status.file_changes = missing;
+    Ok(())
 }
 
 /// A claim that the repository contradicts is stale whatever its age, and comes first.
@@ -67,6 +143,9 @@ pub fn status(app: &App, request: GetStatus, mark_read: bool, also: &[Queue]) ->
     app.with_backend(IfMissing::Empty, |backend| {
         let (limit, is_of_today) = (request.limit, request.as_of.is_none());
         let mut status = backend.call(request)?;
+        if is_of_today {
+            list_missing_lines(app, backend, &mut status, limit)?;
+        }
         let checked = if is_of_today { CHECKED_BY_STATUS } else { 0 };
         let mut outdated = outdated::among_newest(app, backend, checked)?;
         list_as_stale(&mut status, &outdated, limit);

@@ -2,7 +2,10 @@
 
 use std::env;
 
-use atodds_agents::setup::{self, FileChange};
+use atodds_agents::{
+    hook,
+    setup::{self, FileChange},
+};
 use atodds_api::{ChangeSetting, GetCaller, GetSettings};
 use atodds_core::{Error, Result, text::one_line};
 use atodds_engine::Location;
@@ -17,7 +20,10 @@ use crate::{
     args::Setup,
     input::{self, agrees},
     output,
-    render::style::{ALARM, GOOD, STRONG, faint, paint},
+    render::{
+        indent,
+        style::{ALARM, GOOD, STRONG, faint, paint},
+    },
 };
 
 const DIALOG: &str = "Let your answers in the agent's dialog count as your rulings?";
@@ -60,11 +66,23 @@ fn coloured_difference(change: &FileChange) -> String {
     )
 }
 
+fn in_brief(change: &FileChange) -> String {
+    let verb = match (&change.before, &change.after) {
+        (None, _) => "created",
+        (_, None) => "deleted",
+        _ => "changed",
+    };
+    format!("{} {}\n", faint(verb), change.path)
+}
+
 fn next_step(host: Host) -> &'static str {
     match host {
         Host::Claude => "Start Claude Code here, and approve the atodds server when it asks.",
-        Host::Codex => "Start Codex here, trust the project, and trust the two hooks in /hooks.",
-        Host::Gemini => "Start Gemini CLI in this folder.",
+        Host::Codex => "Start Codex here, trust the project, and trust its atodds hooks in /hooks.",
+        Host::Gemini => {
+            "Start Gemini CLI here, and trust the folder and its hooks. Until then it runs neither hooks nor tools. In a script, set GEMINI_CLI_TRUST_WORKSPACE=true."
+        }
+        Host::OpenCode => "Start opencode in this folder.",
         _ => "Open this folder as a trusted workspace, and enable the atodds server.",
     }
 }
@@ -77,10 +95,16 @@ pub fn run(app: &App, args: &Setup) -> Result<()> {
     let changes = setup::plan(root, host, &program, args.remove)?;
     let asks = input::is_interactive() && !args.yes && !app.out.json;
     if !app.out.json {
-        output::print(&changes.iter().map(coloured_difference).collect::<String>())?;
+        // The lines are worth reading only to someone who has yet to agree to them.
+        let shown = if asks || args.dry_run {
+            coloured_difference
+        } else {
+            in_brief
+        };
+        output::print(&changes.iter().map(shown).collect::<String>())?;
     }
     let applies = !args.dry_run && (changes.is_empty() || !asks || agrees("Make these changes?")?);
-    let mut dialog = None;
+    let (mut dialog, mut given) = (None, None);
     if applies {
         if !args.remove {
             dialog = choose_dialog(app, args, asks)?;
@@ -98,14 +122,19 @@ pub fn run(app: &App, args: &Setup) -> Result<()> {
             ));
         }
         offer_import(app, args, asks)?;
+        // A store that cannot be read has been reported already.
+        given = hook::preview(app, host).ok();
     }
     let listed: Vec<_> = changes
         .iter()
         .map(|change| json!({ "path": change.path, "diff": difference(change) }))
         .collect();
     app.out.show(
-        &json!({ "host": host, "applied": applies, "changes": listed, "dialogRulings": dialog }),
-        || summary(args, applies, changes.is_empty()),
+        &json!({ "host": host, "applied": applies, "changes": listed, "dialogRulings": dialog, "context": given }),
+        || {
+            let given = given.iter().map(|block| format!("\n\nBeside the files that it loads, a session will start with:\n\n{}", indent(block)));
+            summary(args, applies, changes.is_empty()) + &String::from_iter(given)
+        },
     )
 }
 
@@ -135,9 +164,19 @@ fn summary(args: &Setup, was_applied: bool, was_set_up: bool) -> String {
     }
 }
 
+fn shows_dialogs(host: Host) -> bool {
+    !matches!(host, Host::Gemini | Host::OpenCode)
+}
+
 /// Returns whether answers in a dialog count as rulings, or `None` if the store is not local.
 /// It also makes the local store, or checks that the server answers.
 fn choose_dialog(app: &App, args: &Setup, asks: bool) -> Result<Option<bool>> {
+    if args.dialog && !shows_dialogs(args.host) {
+        output::note(&format!(
+            "{} shows no dialogs, so an answer given there is filed as a proposal",
+            args.host
+        ));
+    }
     if app.config.server.is_some() || !matches!(app.config.store, Location::File(_)) {
         if args.dialog {
             return Err(
@@ -153,7 +192,12 @@ fn choose_dialog(app: &App, args: &Setup, asks: bool) -> Result<Option<bool>> {
     }
     app.with_backend(IfMissing::Create, |backend| {
         let is_on = backend.call(GetSettings {})?.dialog_rulings;
-        let turn_on = args.dialog || (!is_on && asks && backend.is_person()? && agrees(DIALOG)?);
+        let turn_on = args.dialog
+            || (!is_on
+                && asks
+                && shows_dialogs(args.host)
+                && backend.is_person()?
+                && agrees(DIALOG)?);
         if turn_on && !is_on {
             backend.call(ChangeSetting {
                 name: "dialogRulings".into(),

@@ -119,6 +119,7 @@ fn write_rows(backend: Backend, rows: Vec<Row>) -> Result<Vec<Receipt>> {
     let request = Import {
         rows: Some(ImportRow::all(rows)),
         files: None,
+        follow: None,
         confirm: Some(backend.is_person()?),
     };
     let results = backend.call(request)?.results;

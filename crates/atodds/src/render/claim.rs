@@ -1,9 +1,9 @@
 use atodds_api::wording::{count, time, who};
 use atodds_core::{
-    records::{Kind, Layer},
+    records::{Enforcement, Kind, Layer},
     text::{one_line, quoted},
 };
-use atodds_engine::views::{ClaimRecord, ClaimView, Purged, Recalled};
+use atodds_engine::views::{ClaimPage, ClaimRecord, ClaimView, Purged, Recalled};
 
 use super::{
     more,
@@ -25,6 +25,7 @@ pub fn provenance(claim: &ClaimRecord) -> String {
     if claim.layer != Layer::Memory {
         parts.push(claim.layer.to_string());
     }
+    parts.extend(claim.enforcement.iter().map(enforcement));
     if claim.load_bearing {
         parts.push("load-bearing".into());
     }
@@ -38,6 +39,43 @@ pub fn provenance(claim: &ClaimRecord) -> String {
         parts.push(format!("from {}", quoted(source)));
     }
     parts.join(" · ")
+}
+
+pub fn enforcement(enforcement: &Enforcement) -> String {
+    let commands = enforcement.commands.iter().map(|glob| quoted(glob));
+    let paths = enforcement
+        .paths
+        .iter()
+        .map(|glob| format!("changes to {}", quoted(glob)));
+    let verb = if enforcement.ask {
+        "asks before"
+    } else {
+        "refuses"
+    };
+    format!(
+        "{verb} {}",
+        Vec::from_iter(commands.chain(paths)).join(", ")
+    )
+}
+
+/// Marks a line that the caller's checkout does not have, since its status does not show that.
+fn absence(is_gone: bool) -> &'static str {
+    if is_gone {
+        "not in this checkout · "
+    } else {
+        ""
+    }
+}
+
+pub fn page(page: &ClaimPage, is_gone: impl Fn(&ClaimView) -> bool) -> String {
+    if page.claims.is_empty() {
+        return "No claims.".into();
+    }
+    let item = |claim: &ClaimView| {
+        let details = format!("{}{}", absence(is_gone(claim)), provenance(&claim.record));
+        format!("{}    {}\n", line(claim), faint(details))
+    };
+    page.claims.iter().map(item).collect::<String>() + &more(page.next_cursor.as_deref())
 }
 
 pub fn line(claim: &ClaimView) -> String {
@@ -104,7 +142,7 @@ pub fn full(view: &ClaimView) -> String {
             .collect::<String>()
 }
 
-pub fn hits(recalled: &Recalled) -> String {
+pub fn hits(recalled: &Recalled, is_gone: impl Fn(&ClaimView) -> bool) -> String {
     if recalled.results.is_empty() {
         return "No claim matches.".into();
     }
@@ -113,8 +151,9 @@ pub fn hits(recalled: &Recalled) -> String {
             "{}    {}\n",
             line(&hit.claim),
             faint(format!(
-                "{:.2} · {}",
+                "{:.2} · {}{}",
                 hit.score,
+                absence(is_gone(&hit.claim)),
                 provenance(&hit.claim.record)
             ))
         )

@@ -30,7 +30,7 @@ fn a_disk_that_takes_no_more_is_an_error_and_nothing_is_half_written() {
 }
 
 #[test]
-fn a_read_only_folder_refuses_writes_and_keeps_its_store() {
+fn a_read_only_folder_refuses_writes_and_answers_reads() {
     let sandbox = Sandbox::new();
     sandbox.atodds(&["remember", FRIDAYS]).text();
     fs::create_dir(sandbox.path("empty")).unwrap();
@@ -46,18 +46,28 @@ fn a_read_only_folder_refuses_writes_and_keeps_its_store() {
     };
     set_mode(0o555);
     let before = fs::read(sandbox.store()).unwrap();
-    let remember = |db: &str| {
-        let mut run = sandbox.program(
-            program.to_str().unwrap(),
-            &["remember", "Tea is free", "--db", db],
-        );
+    let atodds = |args: &[&str]| {
+        let mut run = sandbox.program(program.to_str().unwrap(), args);
         if rustix::process::geteuid().is_root() {
             run.0.uid(NOBODY).gid(NOBODY);
         }
-        run.run()
+        run
     };
+    let remember = |db: &str| atodds(&["remember", "Tea is free", "--db", db]).run();
     let (existing, new) = (remember(".atodds/store.db"), remember("empty/new/store.db"));
+    let reads = [
+        &["recall", "Fridays"][..],
+        &["context", "deploy"],
+        &["list"],
+        &["why", "c-1"],
+    ];
+    let reads = reads.map(|args| atodds(args).run());
+    let sandboxed = atodds(&["remember", "Tea is free"])
+        .env("CODEX_SANDBOX", "1")
+        .run();
     set_mode(0o755);
+    assert!(reads.into_iter().all(|read| read.ok().contains(FRIDAYS)));
+    sandboxed.fails_with("MCP tools run outside it");
     existing.fails_with("writable");
     new.fails_with("empty/new");
     assert_eq!(fs::read(sandbox.store()).unwrap(), before);

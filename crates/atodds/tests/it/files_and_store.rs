@@ -133,8 +133,9 @@ fn an_agents_import_only_proposes_what_would_end_a_claim() {
         (project.events(), &project.sandbox.counts()["fileChanges"]),
         (events, &2.into())
     );
+    let active = project.sandbox.atodds(&["list"]).text();
     for kept in ["Keep 30 days of logs", "Write commit subjects in English"] {
-        assert!(project.served().contains(&kept.into()));
+        assert!(active.contains(kept) && !project.served().contains(&kept.into()));
     }
 
     project.person(&["import", "AGENTS.md", "--confirm"]).text();
@@ -174,7 +175,8 @@ fn a_ruling_shows_its_edit_and_apply_makes_it_in_the_files_own_encoding() {
             "No cover --> none",
         ])
         .text();
-    let note = "<!-- atodds t-1: removed a rule here. No cover –> none -->";
+    let note =
+        format!("{NEVER_FRIDAYS} <!-- atodds t-1: replaced a rule here. No cover –> none -->");
     assert!(
         shown.contains(&format!("AGENTS.md:3\n- - {FRIDAYS}\n+ - {note}\n")),
         "{shown}"
@@ -309,7 +311,7 @@ fn against_store_finds_lines_that_deny_a_confirmed_claim_or_a_ruling() {
 }
 
 #[test]
-fn a_context_leaves_out_what_its_host_loads_for_as_long_as_the_file_has_it() {
+fn a_context_leaves_out_what_its_host_loads_and_what_has_left_its_file() {
     let project = Project::with("CLAUDE.md", RULES);
     project.person(&["import", "CLAUDE.md", "--confirm"]).text();
     let has_rule = |run: Run| run.text().contains("pnpm");
@@ -321,7 +323,7 @@ fn a_context_leaves_out_what_its_host_loads_for_as_long_as_the_file_has_it() {
         project.sandbox.atodds(&["context"]).env("CLAUDECODE", "1")
     ));
     project.sandbox.write("CLAUDE.md", "");
-    assert!(has_rule(
+    assert!(!has_rule(
         project.sandbox.atodds(&["context", "--host", "claude"])
     ));
 }
@@ -372,7 +374,7 @@ fn apply_removes_every_copy_and_changes_the_meaning_of_no_other_line() {
             .text();
         let edited = project.sandbox.read("AGENTS.md");
         assert!(
-            !edited.contains("at night") && !edited.contains("http"),
+            edited.matches("at night").count() == 1 && !edited.contains("http"),
             "{edited}"
         );
         project.person(&["resolve", "t-1", "--apply"]).text();

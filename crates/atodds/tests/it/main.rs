@@ -8,6 +8,7 @@ mod bad_input;
 mod callers;
 mod concurrency;
 mod consent;
+mod everyday;
 mod faults;
 mod files_and_store;
 mod formats;

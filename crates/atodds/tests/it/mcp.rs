@@ -132,3 +132,76 @@ fn a_long_reply_says_what_it_left_out() {
     assert!(bounded["structuredContent"]["leftOut"]["results"].is_u64());
     client.finish();
 }
+
+#[test]
+fn arguments_of_a_plainly_meant_type_are_taken() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(sandbox.atodds(&["mcp"]));
+    let sloppy = json!({
+        "text": "Kettles are copper", "tags": "[\"x\", \"y\"]", "confidence": "0.25", "relayed": "True",
+        "paths": "docs/**", "supersedes": "", "source": " ",
+    });
+    let claim = client.call("remember", sloppy)["structuredContent"]["claim"].take();
+    assert_eq!(
+        (&claim["tags"], &claim["scope"]["paths"]),
+        (&json!(["x", "y"]), &json!(["docs/**"]))
+    );
+    assert!(claim["relayed"] == true && claim["source"].is_null());
+    for limit in [json!("3"), json!(3.0)] {
+        assert!(
+            client
+                .call("recall", json!({ "query": "kettle", "limit": limit }))
+                .to_string()
+                .contains("copper")
+        );
+    }
+    let refused = client.call("context", json!({ "budget": "plenty" }));
+    assert!(refused["isError"] == true && refused.to_string().contains("budget"));
+    client.finish();
+}
+
+#[test]
+fn a_line_that_has_left_the_checkout_is_no_guidance_in_any_reply() {
+    let sandbox = Sandbox::new();
+    let owner = sandbox.init();
+    sandbox.write("AGENTS.md", FRIDAYS);
+    sandbox
+        .atodds(&["import", ".", "--confirm"])
+        .token(&owner)
+        .text();
+    sandbox.write("AGENTS.md", "");
+    let mut client = Client::start(sandbox.atodds(&["mcp"]));
+    for (tool, arguments) in [
+        ("recall", json!({ "query": "Fridays" })),
+        ("context", json!({})),
+    ] {
+        assert!(!client.call(tool, arguments).to_string().contains(FRIDAYS));
+    }
+    let receipt = client.call("remember", json!({ "text": NEVER_FRIDAYS }));
+    assert!(receipt.to_string().contains("Do not follow c-1"));
+    client.finish();
+}
+
+#[test]
+fn a_request_from_another_sites_page_is_refused() {
+    let store = crate::server::harness::Store::sqlite();
+    let server = store.serve();
+    let bot = server.add_actor(&store.owner, json!({ "name": "bot", "kind": "agent" }));
+    let status_from = |origin: &str| {
+        let headers = [
+            ("Authorization", &*format!("Bearer {bot}")),
+            ("Content-Type", "application/json"),
+            ("Accept", "application/json, text/event-stream"),
+            ("Origin", origin),
+        ];
+        let list = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list" });
+        server.send("POST /mcp", &headers, list.to_string()).status
+    };
+    assert_eq!(
+        [
+            status_from("https://elsewhere.example"),
+            status_from(&server.url)
+        ],
+        [403, 200]
+    );
+}

@@ -2,7 +2,14 @@ use serde_json::{Value, json};
 
 use crate::sandbox::*;
 
-const HOSTS: [&str; 5] = ["claude-code", "cursor", "codex", "gemini", "vscode"];
+const HOSTS: [&str; 6] = [
+    "claude-code",
+    "cursor",
+    "codex",
+    "gemini",
+    "vscode",
+    "opencode",
+];
 
 fn on_path(sandbox: &Sandbox, args: &[&str]) -> Run {
     sandbox.atodds(args).env(
@@ -245,4 +252,53 @@ fn the_review_skill_stays_until_the_last_host_that_reads_it_is_removed() {
     assert!(skill.exists());
     sandbox.atodds(&["setup", "gemini", "--remove"]).text();
     assert!(!skill.exists());
+}
+
+#[test]
+fn a_file_that_claude_code_would_pass_over_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".claude/settings.json",
+        "{\n  // mine\n  \"model\": \"opus\"\n}",
+    );
+    on_path(&sandbox, &["setup", "claude-code"])
+        .run()
+        .fails_with("line 2: it is not strict JSON");
+}
+
+#[test]
+fn an_earlier_set_up_gains_the_variables_that_it_lacks() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".codex/config.toml",
+        "[mcp_servers.atodds]\nenv_vars = [\"MINE\"]\n",
+    );
+    let gemini = json!({ "mcpServers": { "atodds": { "env": { "ATODDS_DB": "mine.db" } } } });
+    sandbox.write(".gemini/settings.json", gemini.to_string());
+    for (host, path, own) in [
+        ("codex", ".codex/config.toml", "MINE"),
+        ("gemini", ".gemini/settings.json", "mine.db"),
+    ] {
+        on_path(&sandbox, &["setup", host]).text();
+        let after = sandbox.read(path);
+        assert!(
+            [own, "ATODDS_CACHE", "ATODDS_TOKEN", "SSL_CERT_FILE"]
+                .iter()
+                .all(|name| after.contains(name))
+        );
+    }
+}
+
+#[test]
+fn it_ends_with_what_the_agent_will_be_given() {
+    let sandbox = Sandbox::new();
+    sandbox.atodds(&["remember", FRIDAYS, NEVER_FRIDAYS]).text();
+    let shown = on_path(&sandbox, &["setup", "claude-code"]).text();
+    assert!(
+        shown
+            .split_once("will start with")
+            .unwrap()
+            .1
+            .contains("(t-1)")
+    );
 }

@@ -13,10 +13,12 @@ macro_rules! pattern {
 
 mod answer;
 mod prose;
+mod retraction;
 mod standing;
 
 pub use answer::{Question, answer};
 pub use prose::{own_sentences, sentences_for_reader};
+pub use retraction::{Retraction, retraction};
 pub use standing::{holds_standing_claim, standing_claims};
 
 #[expect(

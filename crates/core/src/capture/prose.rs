@@ -26,6 +26,11 @@ pattern!(
     r"\b(rules?|conventions?|preferences?|policy|reminder|remember|notes?|fyi|btw|ps|heads up|important
     |for (the )?future( reference)?|for next time|going forward|from now on|about me|background|decision|things?):$"
 );
+// These only label the user's own report, so the sentences after theirs are the user's too.
+pattern!(
+    LABEL,
+    r"^(\w+ )?(heartbeat|status|update|progress|step|standup|check-?in)( #?\d+)?: \S"
+);
 pattern!(
     IRONY,
     r"(^|\s)/s\b|\b(jk|just kidding|yeah right|oh sure|sarcas\w+)\b"
@@ -193,7 +198,9 @@ fn brings_in_other_text(sentence: &str) -> bool {
         .split_once(": ")
         .map(|(before, _)| before)
         .or(sentence.strip_suffix(':'));
-    lead_in.is_some_and(|it| {
-        it.parse::<crate::records::TensionId>().is_err() && !has(&OWN_LEAD_IN, &format!("{it}:"))
-    })
+    !has(&LABEL, sentence)
+        && lead_in.is_some_and(|it| {
+            it.parse::<crate::records::TensionId>().is_err()
+                && !has(&OWN_LEAD_IN, &format!("{it}:"))
+        })
 }

@@ -111,6 +111,10 @@ fn claim_in(sentence: &str) -> Option<String> {
     }
     let clauses = clauses(without_filler(sentence));
     for start in 0..clauses.len().min(4) {
+        // "I'm on the train, so never run the tests" holds only for as long as its cause does.
+        if start > 0 && clauses[start].starts_with("so ") && !has(&MARKED, sentence) {
+            break;
+        }
         // A clause's first request is part of a lead-in such as "From now on,".
         let own = if start == 0 && (has(&CONDITION, clauses[0]) || has(&MARKED, sentence)) {
             2

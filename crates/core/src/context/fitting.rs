@@ -17,6 +17,7 @@ use crate::records::{Claim, ClaimId, Standing, Tier};
 
 pub struct Fitted {
     pub tensions: Vec<Entry>,
+    pub overruled: Vec<Entry>,
     pub claims: Vec<Entry>,
     /// Whether the budget has room for the line that counts what was left out.
     pub has_room_for_count: bool,
@@ -71,9 +72,11 @@ pub fn fit(request: &Request) -> Fitted {
         let has_room_for_count = fitter.reserve_count();
         fitter.take_all(protected);
         let tensions = fitter.take_tensions(tensions);
+        let overruled = fitter.take_overruled();
         fitter.take_all(others);
         return Fitted {
             tensions,
+            overruled,
             claims: fitter.claims,
             has_room_for_count,
         };
@@ -85,6 +88,7 @@ pub fn fit(request: &Request) -> Fitted {
     let tensions = fitter.take_tensions(tensions);
     Fitted {
         tensions,
+        overruled: fitter.take_overruled(),
         claims: fitter.claims,
         has_room_for_count: true,
     }
@@ -106,7 +110,7 @@ fn tensions_by_need(request: &Request) -> Vec<(Entry, bool)> {
             .then(first.cmp(&second))
     });
     let line = |pinned: &super::Pinned| {
-        let text = render::tension_line(pinned.tension, pinned.a, pinned.b);
+        let text = render::pinned_line(pinned);
         (
             Entry::new(pinned.tension.id, Tier::L0, text),
             pinned.tension.raised_by.is_person(),
@@ -128,8 +132,18 @@ impl Fitter<'_> {
 
     fn take_tensions(&mut self, tensions: Vec<(Entry, bool)>) -> Vec<Entry> {
         self.bytes_of_tensions = 0;
+        self.take_on_top(tensions.into_iter().map(|(entry, _)| entry))
+    }
+
+    fn take_overruled(&mut self) -> Vec<Entry> {
+        let all = self.request.overruled.iter();
+        self.take_on_top(all.map(|one| Entry::new(one.id(), Tier::L0, render::overruled_line(one))))
+    }
+
+    /// Takes entries that come on top of the budget, as far as a host's cap lets them.
+    fn take_on_top(&mut self, entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
         let mut taken = Vec::new();
-        for (entry, _) in tensions {
+        for entry in entries {
             if let Some(rest) = self.bytes_left.checked_sub(bytes(&entry)) {
                 self.bytes_left = rest;
                 taken.push(entry);
@@ -195,7 +209,7 @@ impl Fitter<'_> {
         Entry::new(
             claim.id,
             tier,
-            render::claim_line(claim, |id| self.by_id.contains_key(&id)),
+            render::claim_line(claim, self.request.now, |id| self.by_id.contains_key(&id)),
         )
     }
 }

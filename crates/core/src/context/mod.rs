@@ -14,8 +14,10 @@ use serde::{Deserialize, Serialize};
 
 pub use entry::Entry;
 pub use render::{NOTE, SHORTEST_LINE_TOKENS, is_own_output, tension_line};
-pub use request::{Candidate, Pinned, Relevance, Request};
+pub use request::{Candidate, Overruled, Pinned, Relevance, Request};
 pub use tokens::estimate_tokens;
+
+use crate::records::Pair;
 
 pub const DEFAULT_BUDGET: usize = 2_000;
 
@@ -24,6 +26,9 @@ pub const DEFAULT_BUDGET: usize = 2_000;
 pub struct Context {
     pub text: String,
     pub entries: Vec<Entry>,
+    /// Lines that say which claim stands against the user's own words, or against a line that the host loads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overruled: Vec<Entry>,
     pub total_tokens: usize,
     /// Active claims that were left out.
     pub omitted: usize,
@@ -41,6 +46,7 @@ fn is_zero(count: &usize) -> bool {
 pub fn build(request: &Request) -> Context {
     let fitting::Fitted {
         tensions: mut entries,
+        overruled,
         mut claims,
         has_room_for_count,
     } = fitting::fit(request);
@@ -58,21 +64,47 @@ pub fn build(request: &Request) -> Context {
         .collect();
     entries.sort_by_key(|entry| severity.get(&entry.id));
     claims.sort_by_key(|entry| entry.tier);
+    put_newer_first(&mut claims, &request.suspects);
     // A block that has nothing else to say has room for the count.
-    let counted = if has_room_for_count || claims.is_empty() {
+    let counted = if request.counts_omitted && (has_room_for_count || claims.is_empty()) {
         omitted
     } else {
         0
     };
     entries.extend(claims);
 
-    let text = render::block(&entries, request.over_limit, counted, omitted_tensions);
+    let text = render::block(
+        &entries,
+        &overruled,
+        request.over_limit,
+        counted,
+        omitted_tensions,
+    );
     Context {
         total_tokens: estimate_tokens(&text),
         text,
         entries,
+        overruled,
         omitted,
         over_limit: request.over_limit,
         omitted_tensions,
+    }
+}
+
+/// Of two claims under one heading that may conflict, the newer is the likelier to be true.
+fn put_newer_first(claims: &mut [Entry], suspects: &[Pair]) {
+    let mut suspects = suspects.to_vec();
+    suspects.sort_by_key(|pair| (pair.b, pair.a));
+    for pair in suspects {
+        let [older, newer] = pair.both().map(|id| {
+            let id = id.to_string();
+            claims.iter().position(|entry| entry.id == id)
+        });
+        if let (Some(older), Some(newer)) = (older, newer)
+            && older < newer
+            && render::heading(claims[older].tier) == render::heading(claims[newer].tier)
+        {
+            claims[older..=newer].rotate_right(1);
+        }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{Entry, estimate_tokens};
+use super::{Entry, Overruled, Pinned, estimate_tokens};
 use crate::{
-    records::{Claim, ClaimId, Kind, Layer, Standing, Tension, Tier},
+    records::{
+        Claim, ClaimId, Kind, Layer, Outcome, Standing, Tension, Tier, Timestamp, days_between,
+    },
     text::{one_line, quoted},
 };
 
@@ -20,6 +22,7 @@ const MARKS: [&str; 7] = [
 ];
 /// Starts a line in which atodds speaks for itself, beside a block.
 pub const NOTE: &str = "(atodds:";
+const WHAT_STANDS: &str = "### What Stands";
 const OVER_LIMIT: &str = "more raised by agents, over their allowance: `atodds status`)";
 const OMITTED: &str = "more left out: `atodds recall`)";
 const CUT: &str = "did not fit here: `atodds tensions` or the list_tensions tool has them all)";
@@ -38,7 +41,13 @@ pub(super) fn footer_tokens() -> usize {
     estimate_tokens(&format!("(999999 {OMITTED}")) + 2
 }
 
-pub(super) fn block(entries: &[Entry], over_limit: usize, omitted: usize, cut: usize) -> String {
+pub(super) fn block(
+    entries: &[Entry],
+    overruled: &[Entry],
+    over_limit: usize,
+    omitted: usize,
+    cut: usize,
+) -> String {
     let section = |tiers: &[Tier], last: Option<String>| {
         let lines = entries
             .iter()
@@ -47,6 +56,7 @@ pub(super) fn block(entries: &[Entry], over_limit: usize, omitted: usize, cut: u
         let lines: Vec<String> = lines.chain(last).collect();
         (!lines.is_empty()).then(|| format!("{}\n{}\n", heading(tiers[0]), lines.join("\n")))
     };
+    let overruled: Vec<&str> = overruled.iter().map(|entry| entry.text.as_str()).collect();
     let sections = [
         (cut > 0).then(|| {
             format!(
@@ -58,6 +68,7 @@ pub(super) fn block(entries: &[Entry], over_limit: usize, omitted: usize, cut: u
             &[Tier::L0],
             (over_limit > 0).then(|| format!("({over_limit} {OVER_LIMIT}")),
         ),
+        (!overruled.is_empty()).then(|| format!("{WHAT_STANDS}\n{}\n", overruled.join("\n"))),
         section(&[Tier::L1], None),
         section(&[Tier::L2, Tier::L3], None),
         (omitted > 0).then(|| format!("({omitted} {OMITTED}\n")),
@@ -70,17 +81,93 @@ pub(super) fn block(entries: &[Entry], over_limit: usize, omitted: usize, cut: u
 }
 
 pub fn tension_line(tension: &Tension, a: &Claim, b: &Claim) -> String {
-    format!(
-        "- [{}] {} conflicts with {}. Ask: {} ({})",
-        tension.impact.as_str().to_uppercase(),
-        statement(a),
-        statement(b),
-        disarm(&one_line(&tension.actionable_question)),
-        tension.id
+    let [a, b] = [a, b].map(statement);
+    about(
+        tension,
+        &format!("{a} conflicts with {b}. {}", ask(tension)),
     )
 }
 
-pub(super) fn claim_line(claim: &Claim, is_active: impl Fn(ClaimId) -> bool) -> String {
+pub(super) fn pinned_line(pinned: &Pinned) -> String {
+    let Pinned { tension, a, b, .. } = *pinned;
+    let against_gone_line = |side: &Claim| {
+        format!(
+            "{} conflicted with a line that is no longer in this checkout",
+            statement(side)
+        )
+    };
+    let words = match (pinned.is_gone, pinned.answer) {
+        ([true, true], _) => "Two lines conflicted, and neither is in this checkout".to_owned(),
+        ([true, false], _) => against_gone_line(b),
+        ([false, true], _) => against_gone_line(a),
+        (_, None) => return tension_line(tension, a, b),
+        (_, Some(answer)) => {
+            let chosen = match answer {
+                Outcome::AWins | Outcome::APrecedes => "chose the first",
+                Outcome::BWins | Outcome::BPrecedes => "chose the second",
+                _ => "has answered",
+            };
+            let [a, b] = [a, b].map(statement);
+            format!("{a} conflicts with {b}. The user {chosen}, and has yet to confirm it")
+        }
+    };
+    about(tension, &words)
+}
+
+pub(super) fn overruled_line(overruled: &Overruled) -> String {
+    let Overruled { tension, words, .. } = overruled;
+    let said = statement(words);
+    let standing = overruled.standing.as_ref().map(statement);
+    let text = match (words.origins().next(), standing) {
+        (Some(origin), standing) if words.is_line() => {
+            let mut text = format!("{} says {said}, ", disarm(&one_line(&origin.path)));
+            text += &standing.map_or_else(
+                || "which a person has retired".to_owned(),
+                |standing| format!("but a person has confirmed {standing}, which stands"),
+            );
+            if let Some(ruling) = &tension.resolution {
+                let _ = write!(text, ": {}", disarm(&quoted(&ruling.reason)));
+            }
+            text
+        }
+        (_, standing) if overruled.asks() => format!(
+            "The user has said {said}, but {} stays in force until they rule. {}",
+            standing.unwrap_or_default(),
+            ask(tension)
+        ),
+        (_, standing) => format!(
+            "The user wants {said}, but {} stays in force until they confirm that",
+            standing.unwrap_or_default()
+        ),
+    };
+    about(tension, &text)
+}
+
+fn about(tension: &Tension, words: &str) -> String {
+    let impact = tension.impact.as_str().to_uppercase();
+    format!("- [{impact}] {words} ({})", tension.id)
+}
+
+fn ask(tension: &Tension) -> String {
+    format!("Ask: {}", disarm(&one_line(&tension.actionable_question)))
+}
+
+/// It counts from when the claim was first said, which no later act of an agent changes.
+fn age(claim: &Claim, now: Timestamp) -> String {
+    match days_between(claim.asserted_at, now) as u32 {
+        0 => "today".into(),
+        1 => "a day ago".into(),
+        days @ ..60 => format!("{days} days ago"),
+        days @ ..730 => format!("{} months ago", days / 30),
+        days => format!("{} years ago", days / 365),
+    }
+}
+
+pub(super) fn claim_line(
+    claim: &Claim,
+    now: Timestamp,
+    is_active: impl Fn(ClaimId) -> bool,
+) -> String {
     let mut marks = vec![match (claim.is_confirmed(), claim.relayed) {
         (true, _) => "confirmed",
         (false, true) => "relayed",
@@ -89,6 +176,10 @@ pub(super) fn claim_line(claim: &Claim, is_active: impl Fn(ClaimId) -> bool) -> 
     marks.extend((claim.layer != Layer::Memory).then_some(claim.layer.as_str()));
     marks.extend((claim.kind != Kind::Fact).then_some(claim.kind.as_str()));
     let mut line = format!("- [{}] {}", marks.join(" "), statement(claim));
+    // A line is as new as the checkout that has it.
+    if !claim.is_confirmed() && !claim.is_line() {
+        let _ = write!(line, "; {}", age(claim, now));
+    }
     for note in &claim.notes {
         let (tension, other, reason) = (note.tension, note.other, disarm(&quoted(&note.reason)));
         let _ = match note.standing {
@@ -151,6 +242,7 @@ pub fn is_own_output(text: &str) -> bool {
                 || [Tier::L0, Tier::L1, Tier::L2]
                     .iter()
                     .any(|&tier| line == heading(tier))
+                || line == WHAT_STANDS
                 || line.starts_with(NOTE)
                 || [OVER_LIMIT, OMITTED, CUT]
                     .iter()

@@ -1,6 +1,6 @@
 //! What a context is built from.
 
-use crate::records::{Claim, Settings, Tension, Timestamp};
+use crate::records::{Claim, Outcome, Pair, Settings, Tension, Timestamp};
 
 #[derive(Clone)]
 pub struct Pinned<'a> {
@@ -9,6 +9,32 @@ pub struct Pinned<'a> {
     pub b: &'a Claim,
     /// How alike the terms of the task and of the two claims are.
     pub shared_words: f64,
+    /// For each side, whether it is a line that the caller's checkout does not have.
+    pub is_gone: [bool; 2],
+    /// What the user has answered in the chat, so that a conversation does not ask again.
+    pub answer: Option<Outcome>,
+}
+
+/// Words that have lost, and that the model will meet all the same: the user's own, from a chat, or
+/// a line that the host loads. The context has to say what stands.
+#[derive(Clone)]
+pub struct Overruled {
+    pub tension: Tension,
+    pub words: Claim,
+    /// There is none if a ruling retired both sides.
+    pub standing: Option<Claim>,
+}
+
+impl Overruled {
+    /// Names the entry apart from its tension and its claim, which a conversation may have had.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.tension.id, self.words.id)
+    }
+
+    /// Whether the user is to be asked which it is.
+    pub fn asks(&self) -> bool {
+        !self.words.is_line() && self.tension.relayed_answer().is_none()
+    }
 }
 
 /// An active claim. It has no relevance when there is no task.
@@ -23,7 +49,12 @@ pub struct Candidate<'a> {
 #[derive(Clone)]
 pub struct Request<'a> {
     pub pinned: Vec<Pinned<'a>>,
+    pub overruled: Vec<Overruled>,
     pub candidates: Vec<Candidate<'a>>,
+    /// Pairs of candidates that may conflict.
+    pub suspects: Vec<Pair>,
+    /// Whether the block ends by counting the claims that it left out.
+    pub counts_omitted: bool,
     /// Active claims that are not among the candidates, and count as left out.
     pub others: usize,
     pub over_limit: usize,
@@ -47,6 +78,12 @@ pub struct Relevance {
 impl Relevance {
     pub fn is_relevant(self) -> bool {
         self.meaning >= 0.25 || self.words > 0.0
+    }
+
+    /// Whether the claim is worth adding, unasked, to a conversation that is under way.
+    pub fn is_close(self) -> bool {
+        let is_unembedded = self.meaning == 0.0;
+        self.meaning + 0.4 * self.words >= 0.45 || (is_unembedded && self.words >= 0.3)
     }
 
     pub fn is_strong(self) -> bool {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{By, ClaimId, Origin, TensionId, Time, Timestamp};
+use super::{By, ClaimId, Enforcement, Origin, TensionId, Time, Timestamp};
 use crate::scope::Scope;
 
 named_enum!(
@@ -76,6 +76,9 @@ pub struct Claim {
     /// The note whose other facts this claim carries on, after that note lost on one point.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rest_of: Option<ClaimId>,
+    /// The tool calls that a hook stops, while the claim is in the `enforced` layer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub enforcement: Option<Enforcement>,
     pub notes: Vec<Note>,
     pub purged: bool,
     /// Everyone who has said it, the asserter first.
@@ -166,6 +169,27 @@ impl Claim {
         self.sources
             .iter()
             .filter_map(|source| source.file.as_ref())
+    }
+
+    /// Whether it is a line of one of the project's instruction files, and so counts only for callers
+    /// whose checkout has that line. An agent can edit a file, so that cannot lift an enforcement.
+    pub fn is_line(&self) -> bool {
+        let began_in_a_file = self.sources.first().is_some_and(|first| first.from_file);
+        let is_persons_own = |source: &Attribution| source.by.is_person() && !source.from_file;
+        began_in_a_file
+            && self.origins().any(Origin::is_in_project)
+            && !self.sources.iter().any(is_persons_own)
+            && self.enforcement.is_none()
+    }
+
+    /// Whether it is a line that hooks have seen in some checkout, and that no one has imported.
+    pub fn is_only_followed(&self) -> bool {
+        self.is_line() && !self.is_backed() && self.origins().all(|origin| origin.followed)
+    }
+
+    /// Whether it is a line that was missing when its files were last read.
+    pub fn has_left_its_files(&self) -> bool {
+        self.is_line() && self.origins().all(|origin| origin.removed)
     }
 
     /// Stops following a file. The source stays as a record of where the claim was.

@@ -192,6 +192,7 @@ impl Draft {
             ended_by_ruling: None,
             made_by_ruling: None,
             rest_of: None,
+            enforcement: None,
             notes: Vec::new(),
             purged: false,
             sources: vec![self.attribution(by, now)],

@@ -10,6 +10,7 @@ pub struct Row {
 }
 
 /// Everything that a file now holds. One that is gone has no rows.
+#[derive(Clone)]
 pub struct ImportedFile {
     pub path: String,
     pub rows: Vec<Row>,

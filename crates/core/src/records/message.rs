@@ -11,5 +11,15 @@ pub struct WaitingMessage {
     /// The standing claims that a reader found in the other sentences.
     #[serde(default)]
     pub claims: Vec<String>,
+    /// The words with which the message takes back what its conversation had said.
+    #[serde(default)]
+    pub retraction: Option<String>,
     pub source: Option<String>,
+}
+
+impl WaitingMessage {
+    /// Counts the things in it that are to be acted on.
+    pub fn parts(&self) -> usize {
+        self.sentences.len() + self.claims.len() + usize::from(self.retraction.is_some())
+    }
 }

@@ -3,6 +3,7 @@
 mod actor;
 mod claim;
 mod draft;
+mod enforcement;
 mod event;
 mod flat_event;
 mod id;
@@ -20,6 +21,7 @@ mod webhook;
 pub use actor::*;
 pub use claim::*;
 pub use draft::*;
+pub use enforcement::*;
 pub use event::*;
 pub use flat_event::EventKind;
 pub use id::*;

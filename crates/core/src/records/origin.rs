@@ -30,9 +30,17 @@ pub struct Origin {
     pub removed: bool,
     /// What an agent found in its place.
     pub replaced_by: Option<ClaimId>,
+    /// A hook noticed the line in a checkout, and no one has imported it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub followed: bool,
 }
 
 impl Origin {
+    /// False for a file that a person named from elsewhere, such as their user-level one.
+    pub fn is_in_project(&self) -> bool {
+        !crate::scope::is_outside(&self.path)
+    }
+
     /// A server takes these from its clients.
     pub fn validate(&self) -> Result<()> {
         limits::check_count("headings", self.headings.len(), limits::LIST_ITEMS)?;

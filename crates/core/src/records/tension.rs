@@ -217,6 +217,12 @@ impl Tension {
         }
     }
 
+    /// The outcome that a person last gave in a chat, which they have yet to confirm.
+    pub fn relayed_answer(&self) -> Option<Outcome> {
+        let latest = self.proposals.iter().rfind(|proposal| proposal.relayed);
+        latest.map(|proposal| proposal.outcome)
+    }
+
     /// What its ruling says of each claim that goes on being served.
     pub fn notes(&self) -> Vec<(ClaimId, Note)> {
         let (Some(ruling), Pair { a, b }) = (&self.resolution, self.sides) else {

@@ -5,7 +5,8 @@ use atodds_core::{
     capture::{self, Question},
     limits,
     records::{
-        Draft, Outcome, Proposal, Role, TensionId, TensionStatus, WaitingMessage, after_seconds,
+        Actor, Draft, Outcome, Proposal, Role, TensionId, TensionStatus, WaitingMessage,
+        after_seconds,
     },
     secrets,
 };
@@ -14,6 +15,7 @@ use atodds_detect::{SkippedCheck, question};
 use super::{Change, Mode};
 use crate::{
     Engine, Session,
+    conversation::challenges_of,
     store::{ADMIN_LOG, Access, Tx},
     views::{Captured, TensionView},
 };
@@ -31,8 +33,10 @@ struct Answer {
 }
 
 /// Finds the answers in a message. Two that disagree about a tension are both left out.
-fn answers(tx: &Tx, sentences: &[String]) -> Result<Vec<Answer>> {
-    let open = tx.tensions(Some(TensionStatus::Open))?;
+fn answers(tx: &Tx, speaker: &Actor, sentences: &[String]) -> Result<Vec<Answer>> {
+    let mut open = tx.tensions(Some(TensionStatus::Open))?;
+    let challenges = challenges_of(tx, speaker)?.into_iter();
+    open.extend(challenges.map(|challenge| challenge.tension));
     let side_ids: Vec<_> = open
         .iter()
         .flat_map(|tension| tension.sides.both())
@@ -110,7 +114,7 @@ impl Session<'_> {
             secrets::screen("source", source, limits::LINE_CHARS)?;
         }
         let (message, skipped_checks) = self.sift_message(message, source)?;
-        let captured = if message.sentences.is_empty() && message.claims.is_empty() {
+        let captured = if message.parts() == 0 {
             Captured::default()
         } else if wait {
             self.check_message(&message, None)?
@@ -149,7 +153,7 @@ impl Session<'_> {
         source: Option<&str>,
     ) -> Result<(WaitingMessage, Vec<SkippedCheck>)> {
         let all = capture::own_sentences(message);
-        let answered = answers(&self.begin(Access::Read)?, &all)?;
+        let answered = answers(&self.begin(Access::Read)?, &self.actor, &all)?;
         let mut sentences = Vec::new();
         for (at, sentence) in all.into_iter().enumerate() {
             // The sentence after an answer is its reason.
@@ -175,6 +179,7 @@ impl Session<'_> {
                 actor,
                 sentences,
                 claims,
+                retraction: capture::retraction(message).map(|retraction| retraction.words),
                 source,
             },
             skipped,
@@ -183,7 +188,7 @@ impl Session<'_> {
 
     /// A message that was `saved` leaves the queue in the transaction that writes its claims.
     fn check_message(&self, message: &WaitingMessage, saved: Option<i64>) -> Result<Captured> {
-        let answered = answers(&self.begin(Access::Read)?, &message.sentences)?;
+        let answered = answers(&self.begin(Access::Read)?, &self.actor, &message.sentences)?;
         let texts = claim_texts(message, &answered);
         let to_embed: Vec<&str> = texts.iter().map(String::as_str).collect();
         self.change(Mode::Commit, &to_embed, |change| {
@@ -194,6 +199,10 @@ impl Session<'_> {
                     return Ok(captured);
                 }
                 change.tx.delete_capture(id)?;
+            }
+            let retraction = message.retraction.as_deref().and_then(capture::retraction);
+            if let Some((retraction, source)) = retraction.zip(message.source.as_deref()) {
+                change.take_back(&retraction, source, &mut captured)?;
             }
             for answer in &answered {
                 let words = words_of(answer, &answered, &message.sentences);
@@ -223,7 +232,7 @@ impl Change<'_> {
         let Some(tension) = self.tx.find_tension(id)? else {
             return Ok(None);
         };
-        if tension.status != TensionStatus::Open || self.check_not_purged(words).is_err() {
+        if !tension.status.is_live() || self.check_not_purged(words).is_err() {
             return Ok(None);
         }
         self.file_proposal(

@@ -49,6 +49,47 @@ impl Session<'_> {
             change.import_files(others, files, confirm)
         })
     }
+
+    /// Takes in the lines of a checkout, for a hook. It ends no claim, since another branch may
+    /// still have a line that this one lacks.
+    pub fn follow(&self, files: &[ImportedFile]) -> Result<Vec<FileImport>> {
+        let mut files = files.to_vec();
+        for file in &mut files {
+            // No one is there to mend a line that cannot be stored.
+            file.rows.retain(|row| {
+                self.check_draft(&row.draft).is_ok() && rejection(&row.draft).is_none()
+            });
+            for origin in file
+                .rows
+                .iter_mut()
+                .filter_map(|row| row.draft.origin.as_mut())
+            {
+                origin.followed = true;
+            }
+        }
+        let known = self.read(|viewer| viewer.tx.claims_of_files(false))?;
+        let known: HashSet<&str> = known.iter().map(|claim| claim.text.as_str()).collect();
+        let texts = files
+            .iter()
+            .flat_map(|file| &file.rows)
+            .map(|row| row.draft.text.trim());
+        let new_texts: Vec<&str> = texts.filter(|text| !known.contains(text)).collect();
+        self.change(Mode::Commit, &new_texts, |change| {
+            let (rows, _) = change.match_rows(&[], &files, false)?;
+            // Lines that have come back go first, so that the new ones are compared with them.
+            let (back, new): (Vec<_>, Vec<_>) =
+                rows.into_iter().partition(|row| row.claim.is_some());
+            let mut results = Vec::new();
+            for MatchedRow { row, claim } in back.into_iter().chain(new) {
+                results.push(FileImport::Row {
+                    place: row.place.clone(),
+                    unchanged: claim.is_some(),
+                    receipt: change.import_row(row, claim, &[], false)?,
+                });
+            }
+            Ok(results)
+        })
+    }
 }
 
 /// A row, with the claim that stands for it if there is one.
@@ -314,7 +355,8 @@ impl Change<'_> {
         path: &str,
         update: impl Fn(&mut Origin),
     ) -> Result<Claim> {
-        let mut claim = self.tx.claim(id)?;
+        let before = self.tx.claim(id)?;
+        let mut claim = before.clone();
         let origins = claim
             .sources
             .iter_mut()
@@ -322,15 +364,25 @@ impl Change<'_> {
         origins
             .filter(|origin| origin.path == path)
             .for_each(update);
-        self.tx.update_claim(&claim)?;
+        if claim != before {
+            self.tx.update_claim(&claim)?;
+        }
         Ok(claim)
     }
 
     /// An unchanged line is not said again. Only its place is brought up to date.
     fn keep_unchanged(&mut self, id: ClaimId, row: &Row, confirm: bool) -> Result<Receipt> {
         if let Some(current) = &row.draft.origin {
-            let mut claim =
-                self.update_origins(id, &current.path, |origin| origin.clone_from(current))?;
+            // It was never compared with the lines of other branches, and is about to count beside them.
+            if !current.followed && self.tx.claim(id)?.is_only_followed() {
+                self.to_check.insert(id);
+            }
+            let mut claim = self.update_origins(id, &current.path, |origin| {
+                *origin = Origin {
+                    followed: origin.followed && current.followed,
+                    ..current.clone()
+                };
+            })?;
             // An agent's earlier import gave it neither a person's backing nor its file's layer.
             if self.by.is_person() && !claim.is_backed() && !claim.status.has_ended() {
                 claim.attribute(row.draft.attribution(&self.by, self.now));

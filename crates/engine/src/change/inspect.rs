@@ -328,6 +328,15 @@ pub fn are_about_two_speakers(a: &Claim, b: &Claim) -> bool {
 /// as directives, or not at all.
 fn framing(older: &Claim, newer: &Claim) -> Option<Framing> {
     let origins = [older, newer].map(|claim| claim.sources.first()?.file.as_ref());
+    // These are two versions of a file, from two branches, and no checkout has both.
+    let are_versions = |one: &Claim, other: &Claim| {
+        one.is_only_followed()
+            && other.is_line()
+            && (one.has_left_its_files() || other.has_left_its_files())
+    };
+    if older.text != newer.text && (are_versions(older, newer) || are_versions(newer, older)) {
+        return None;
+    }
     // An agent writes the files too, so their layout must not shield its claim from a person's.
     let challenges = |own: &Claim, other: &Claim| {
         !own.asserted_by.is_person() && !own.is_backed() && other.is_backed()

@@ -51,10 +51,14 @@ impl Change<'_> {
     ) -> Result<ClaimId> {
         let id = twin.id;
         let wording = (draft.text.trim() != twin.text).then(|| draft.text.trim().to_owned());
+        let was_only_followed = twin.is_only_followed();
         twin.attribute(Attribution {
             wording,
             ..draft.attribution(&self.by, self.now)
         });
+        if was_only_followed && !twin.is_only_followed() {
+            self.to_check.insert(id);
+        }
         self.log(Action::on_claim(id, ClaimChange::Repeated), None)?;
         if confirmed {
             let before = twin.clone();
@@ -132,7 +136,7 @@ impl Change<'_> {
     }
 
     /// Logs each field that differs, and returns the numbers of the events.
-    fn log_amendments(&mut self, before: &Claim, after: &Claim) -> Result<Vec<u32>> {
+    pub(super) fn log_amendments(&mut self, before: &Claim, after: &Claim) -> Result<Vec<u32>> {
         let mut events = Vec::new();
         for amendment in Amendment::between(before, after) {
             let (field, from, to) = amendment.describe();

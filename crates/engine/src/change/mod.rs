@@ -10,6 +10,7 @@ mod capture;
 mod catch_up;
 mod checker;
 mod claims;
+mod enforce;
 mod eraser;
 mod files;
 mod flag;
@@ -26,6 +27,7 @@ mod report;
 mod resolve;
 mod retired;
 mod revisit;
+mod take_back;
 
 use std::{
     cell::Cell,

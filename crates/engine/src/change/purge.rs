@@ -197,7 +197,7 @@ impl Change<'_> {
 
     fn scrub_waiting_messages(&self, eraser: &Eraser) -> Result<()> {
         for (id, mut message) in self.tx.captures(Timestamp::MAX, usize::MAX)? {
-            let before = message.sentences.len() + message.claims.len();
+            let before = message.parts();
             if eraser.is_thorough {
                 message.sentences = eraser.quote.remove_from(&message.sentences);
             }
@@ -205,7 +205,10 @@ impl Change<'_> {
                 .sentences
                 .retain(|sentence| !eraser.should_erase(sentence));
             message.claims.retain(|text| !eraser.should_erase(text));
-            let after = message.sentences.len() + message.claims.len();
+            message
+                .retraction
+                .take_if(|words| eraser.should_erase(words));
+            let after = message.parts();
             if after < before {
                 self.tx.delete_capture(id)?;
             }
@@ -277,6 +280,7 @@ fn tombstone(mut claim: Claim) -> Claim {
         scope: Scope::default(),
         source: None,
         notes: Vec::new(),
+        enforcement: None,
         purged: true,
         ..claim
     }

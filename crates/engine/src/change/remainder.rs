@@ -71,6 +71,8 @@ impl Change<'_> {
             ended_by_ruling: None,
             made_by_ruling: None,
             rest_of: note.rest_of.or(Some(note.id)),
+            // The enforcement may have been of the fact that lost.
+            enforcement: None,
             notes: Vec::new(),
             sources: note.sources.iter().map(without_file_or_wording).collect(),
             usage: Usage::default(),

@@ -159,7 +159,15 @@ impl Change<'_> {
         // The draft may replace two claims: the one that it names, and its twin.
         let mut replaced: Vec<ClaimId> = Vec::new();
         if let Some(predecessor) = predecessor {
+            if claim.layer == Layer::Enforced {
+                claim.enforcement.clone_from(&predecessor.enforcement);
+            }
             replaced.extend(self.claim_to_replace(predecessor, confirmed, &mut found)?);
+        }
+        if draft.origin.is_none() && !confirmed {
+            found
+                .duplicates
+                .retain(|(twin, _)| !would_be_lost_in(twin, &draft));
         }
         if let Some(twin) = self.twin(&found)? {
             let twin_tensions = self.tensions_outlasting(twin.id, &replaced)?;
@@ -269,6 +277,12 @@ impl Change<'_> {
         }
         Ok(Some(id))
     }
+}
+
+/// What merges into a line is served only where the line is, which may be nowhere, or one branch.
+fn would_be_lost_in(twin: &Claim, draft: &Draft) -> bool {
+    twin.status.is_in_service()
+        && (twin.has_left_its_files() || (draft.relayed && twin.is_only_followed()))
 }
 
 /// Whether a draft takes its twin's place instead of merging into it. A person's words replace an

@@ -40,9 +40,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&mut self, ids: impl IntoIterator<Item = ClaimId>) -> Result<()> {
         let new: Vec<ClaimId> = ids.into_iter().filter(|id| self.seen.insert(*id)).collect();
-        let mut claims = self.tx.claims_by_id(&new)?;
-        claims.retain(|_, claim| claim.status == ClaimStatus::Active);
-        self.active += claims.len();
+        let claims = self.tx.claims_by_id(&new)?;
+        self.active += claims
+            .values()
+            .filter(|claim| claim.status == ClaimStatus::Active)
+            .count();
         self.kept
             .extend(claims.into_iter().filter(|(_, claim)| (self.wanted)(claim)));
         Ok(())
@@ -124,10 +126,12 @@ impl Reader<'_> {
     }
 }
 
+/// `also` names claims to consider beside those that a search finds.
 pub fn gather(
     tx: &Tx,
     task: Option<&Query>,
     budget: usize,
+    also: &[ClaimId],
     wanted: &dyn Fn(&Claim) -> bool,
 ) -> Result<Gathered> {
     let count = FEWEST_CANDIDATES.max(budget / LINE_TOKENS);
@@ -150,6 +154,7 @@ pub fn gather(
     {
         reader.read_relevant(task, budget, count, &mut meanings)?;
     }
+    reader.read(also.iter().copied())?;
     let notes = reader.kept.values().flat_map(|claim| &claim.notes);
     let partners =
         notes.filter(|note| !matches!(note.standing, Standing::Upheld | Standing::Merged));

@@ -4,15 +4,28 @@ use std::collections::{BTreeMap, HashSet};
 
 use atodds_core::{
     Result,
-    context::{self, Candidate, Context, DEFAULT_BUDGET, Entry, Pinned, Relevance, Request},
+    context::{
+        self, Candidate, Context, DEFAULT_BUDGET, Entry, Overruled, Pinned, Relevance, Request,
+    },
     limits,
-    records::{Claim, ClaimId, Rule, Tension, TensionStatus, Tier},
+    records::{Actor, Claim, ClaimId, ClaimStatus, Rule, Tension, TensionStatus, Tier},
     text::TermSet,
 };
-use atodds_detect::rules::exact_wording;
+use atodds_detect::{CheckoutLines, is_fragment, rules::exact_wording};
 
-use super::{candidates::gather, recall::Query};
-use crate::{Session, store::TensionFilter, viewer::Viewer, views::ContextReply};
+use super::{
+    candidates::gather,
+    checkout::{self, InCheckout, counts},
+    conversation::{Conversation, Recap},
+    recall::Query,
+};
+use crate::{
+    Session,
+    conversation::{challenges_of, relayed_from},
+    store::TensionFilter,
+    viewer::Viewer,
+    views::ContextReply,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct ContextQuery<'a> {
@@ -25,6 +38,9 @@ pub struct ContextQuery<'a> {
     pub path: Option<&'a str>,
     /// The host puts these texts in the prompt by itself, so they are not served again.
     pub already_loaded: &'a [String],
+    /// The lines of the caller's instruction files, if the caller has a checkout.
+    pub checkout: Option<&'a CheckoutLines>,
+    pub conversation: Option<&'a Conversation>,
     /// A host's cap on the whole block, tensions included.
     pub max_bytes: Option<usize>,
     /// Serves only the claims that match the task.
@@ -41,6 +57,8 @@ impl Default for ContextQuery<'_> {
             long_rules_on_top: false,
             path: None,
             already_loaded: &[],
+            checkout: None,
+            conversation: None,
             max_bytes: None,
             relevant_only: false,
             look_ahead: None,
@@ -55,7 +73,8 @@ impl Session<'_> {
             .as_deref()
             .map(|task| self.query("task", task))
             .transpose()?;
-        let (reply, used) = self.read(|viewer| build_reply(viewer, asked, query.as_ref()))?;
+        let (reply, used) =
+            self.read(|viewer| build_reply(viewer, &self.actor, asked, query.as_ref()))?;
         if asked.look_ahead.is_none() {
             self.record_use(&used);
         }
@@ -78,48 +97,76 @@ fn usable_task(task: Option<&str>) -> Option<String> {
 /// Returns the reply, and the agents' claims in it that matched the task well.
 fn build_reply(
     viewer: &Viewer,
+    caller: &Actor,
     asked: ContextQuery,
     query: Option<&Query>,
 ) -> Result<(ContextReply, Vec<ClaimId>)> {
     let tx = viewer.tx;
+    let in_checkout = match asked.checkout {
+        Some(lines) => checkout::compare_with(tx, lines)?,
+        None => InCheckout::default(),
+    };
+    let is_served = |claim: &Claim| {
+        (claim.status == ClaimStatus::Active || in_checkout.freed.contains(&claim.id))
+            && counts(claim, asked.checkout)
+    };
+    let mut open = tx.tensions(Some(TensionStatus::Open))?;
+    let mut overruled = challenges_of(tx, caller)?;
+    overruled.retain(|challenge| challenge.standing.as_ref().is_some_and(is_served));
+    overruled.extend(in_checkout.overruled.iter().cloned());
+    let mut recap = match asked.conversation {
+        Some(conversation) => conversation.recap(tx, &mut open, &mut overruled, is_served)?,
+        None => Recap::default(),
+    };
+
     let learned = viewer.learned()?;
     // What rulings have taught may lift a claim from further down.
     let reach = asked
         .budget
         .saturating_mul(if learned.is_empty() { 1 } else { 2 });
-    let gathered = gather(tx, query, reach, &is_wanted(asked))?;
-    let mut candidates: Vec<Candidate> = gathered
-        .claims
-        .iter()
-        .map(|(claim, relevance)| Candidate {
-            claim,
-            relevance: *relevance,
-            shift: learned.shift(claim),
-        })
-        .collect();
-    if asked.relevant_only {
-        candidates.retain(|candidate| candidate.relevance.is_some_and(Relevance::is_relevant));
+    let is_news = is_news(asked);
+    let also = [&in_checkout.freed[..], &recap.outcomes].concat();
+    let gathered = gather(tx, query, reach, &also, &|claim| {
+        is_served(claim) && is_news(claim)
+    })?;
+    let mut candidates = Vec::new();
+    for (claim, relevance) in &gathered.claims {
+        let is_outcome = recap.outcomes.contains(&claim.id);
+        if is_outcome || !asked.relevant_only || matches_task(claim, *relevance, asked) {
+            candidates.push(Candidate {
+                claim,
+                relevance: if is_outcome { None } else { *relevance },
+                shift: learned.shift(claim),
+            });
+        }
     }
 
-    let open = tx.tensions(Some(TensionStatus::Open))?;
     let sides = sides_of(viewer, &open)?;
-    // The task orders the tensions only where a cap may cut some.
-    let task_terms = match query {
-        Some(query) if asked.max_bytes.is_some() => Some(TermSet::of(query.text())),
-        _ => None,
-    };
+    let pinned = pin_all(&open, &sides, asked, query);
+    let is_asked = |pinned: &Pinned| pinned.answer.is_none() && pinned.is_gone == [false; 2];
+    recap.news.has_question = pinned.iter().any(is_asked) || overruled.iter().any(Overruled::asks);
+    let candidate_ids: Vec<ClaimId> = candidates
+        .iter()
+        .map(|candidate| candidate.claim.id)
+        .collect();
     let over_limit = TensionFilter {
         holding_by: Some(Rule::OverLimit),
         ..TensionFilter::of(TensionStatus::Noted)
     };
+    // A conversation was given the counts when it began.
+    let is_under_way = asked.conversation.is_some() && asked.relevant_only;
     let request = Request {
-        pinned: open
-            .iter()
-            .filter_map(|tension| pin(tension, &sides, task_terms.as_ref()))
-            .collect(),
+        pinned,
+        overruled,
+        suspects: tx.suspects_among(&candidate_ids)?,
+        counts_omitted: !is_under_way,
         others: gathered.unread + gathered.claims.len() - candidates.len(),
         candidates,
-        over_limit: tx.count_tensions(over_limit)?,
+        over_limit: if is_under_way {
+            0
+        } else {
+            tx.count_tensions(over_limit)?
+        },
         budget: asked.budget,
         long_rules_on_top: asked.long_rules_on_top,
         max_bytes: asked.max_bytes,
@@ -131,13 +178,37 @@ fn build_reply(
     let next_in_line = asked
         .look_ahead
         .map(|tokens| next_in_line(request, &context, tokens));
-    let skipped_checks = query.map(|query| query.skipped.clone()).unwrap_or_default();
+
+    let shown = |claims: Vec<Claim>| {
+        claims
+            .into_iter()
+            .map(|claim| viewer.claim(claim))
+            .collect()
+    };
+    if let Some(source) = asked
+        .conversation
+        .and_then(|conversation| conversation.source.as_deref())
+    {
+        recap.news.kept = shown(relayed_from(tx, caller, source, viewer.now)?);
+    }
     let reply = ContextReply {
         context,
         next_in_line,
-        skipped_checks,
+        missing_lines: shown(in_checkout.missing),
+        conversation: asked.conversation.map(|_| recap.news),
+        skipped_checks: query.map(|query| query.skipped.clone()).unwrap_or_default(),
     };
     Ok((reply, used))
+}
+
+fn matches_task(claim: &Claim, relevance: Option<Relevance>, asked: ContextQuery) -> bool {
+    match asked.conversation {
+        None => relevance.is_some_and(Relevance::is_relevant),
+        Some(Conversation { source, .. }) => {
+            let was_said_there = source.is_some() && claim.source == *source;
+            !was_said_there && relevance.is_some_and(Relevance::is_close)
+        }
+    }
 }
 
 fn sides_of(viewer: &Viewer, tensions: &[Tension]) -> Result<BTreeMap<ClaimId, Claim>> {
@@ -148,36 +219,58 @@ fn sides_of(viewer: &Viewer, tensions: &[Tension]) -> Result<BTreeMap<ClaimId, C
     viewer.tx.claims_by_id(&ids)
 }
 
-fn is_wanted(asked: ContextQuery) -> impl Fn(&Claim) -> bool {
-    let loaded: HashSet<String> = asked
+/// Tells the claims that are of use where the caller works, and that it has not got already.
+fn is_news(asked: ContextQuery) -> impl Fn(&Claim) -> bool {
+    let in_prompt: HashSet<String> = asked
         .already_loaded
         .iter()
         .map(|text| exact_wording(text))
         .collect();
     move |claim| {
+        let is_loaded = asked.checkout.is_some_and(|lines| lines.host_loads(claim))
+            || (!in_prompt.is_empty() && in_prompt.contains(&exact_wording(&claim.text)));
+        let is_unfit_line = || {
+            claim.is_line()
+                && (asked
+                    .checkout
+                    .is_some_and(|lines| !lines.needs_serving(claim))
+                    || is_fragment(&claim.text))
+        };
         // A ruling's note says more than the file does.
-        let is_news = loaded.is_empty()
-            || !claim.notes.is_empty()
-            || !loaded.contains(&exact_wording(&claim.text));
-        is_news && asked.path.is_none_or(|path| claim.scope.covers_path(path))
+        (!claim.notes.is_empty() || !(is_loaded || is_unfit_line()))
+            && asked.path.is_none_or(|path| claim.scope.covers_path(path))
+            && !asked
+                .conversation
+                .is_some_and(|conversation| conversation.has_had(claim.id))
     }
 }
 
-fn pin<'a>(
-    tension: &'a Tension,
-    claims: &'a BTreeMap<ClaimId, Claim>,
-    task_terms: Option<&TermSet>,
-) -> Option<Pinned<'a>> {
-    let (a, b) = (claims.get(&tension.sides.a)?, claims.get(&tension.sides.b)?);
-    let shared_words = task_terms.map_or(0.0, |terms| {
-        terms.likeness(&TermSet::of(&format!("{} {}", a.text, b.text)))
-    });
-    Some(Pinned {
-        tension,
-        a,
-        b,
-        shared_words: shared_words.into(),
-    })
+fn pin_all<'a>(
+    open: &'a [Tension],
+    sides: &'a BTreeMap<ClaimId, Claim>,
+    asked: ContextQuery,
+    query: Option<&Query>,
+) -> Vec<Pinned<'a>> {
+    // The task orders the tensions only where a cap may cut some.
+    let task_terms = match query {
+        Some(query) if asked.max_bytes.is_some() => Some(TermSet::of(query.text())),
+        _ => None,
+    };
+    let pin = |tension: &'a Tension| {
+        let (a, b) = (sides.get(&tension.sides.a)?, sides.get(&tension.sides.b)?);
+        let shared_words = task_terms.as_ref().map_or(0.0, |terms| {
+            terms.likeness(&TermSet::of(&format!("{} {}", a.text, b.text)))
+        });
+        Some(Pinned {
+            tension,
+            a,
+            b,
+            shared_words: shared_words.into(),
+            is_gone: [a, b].map(|side| asked.checkout.is_some_and(|lines| lines.lacks(side))),
+            answer: asked.conversation.and(tension.relayed_answer()),
+        })
+    };
+    open.iter().filter_map(pin).collect()
 }
 
 fn used_in(context: &Context, candidates: &[Candidate]) -> Vec<ClaimId> {

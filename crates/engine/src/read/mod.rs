@@ -2,8 +2,10 @@
 
 mod audit;
 mod candidates;
+mod checkout;
 mod claims;
 mod context;
+mod conversation;
 mod health;
 mod history;
 mod inbox;
@@ -16,6 +18,7 @@ mod tensions;
 
 pub use claims::ClaimQuery;
 pub use context::ContextQuery;
+pub use conversation::Conversation;
 pub(crate) use health::Records;
 pub use history::LogQuery;
 pub use tensions::TensionQuery;

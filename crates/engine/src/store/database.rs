@@ -27,6 +27,8 @@ pub trait Transaction {
     fn allow_erasure(&self) -> DatabaseResult<()>;
     /// Lets claims be held and disputed with the powers of the writes that are being checked again.
     fn allow_rechecks(&self) -> DatabaseResult<()>;
+    /// Lets the writer retire the claims that it relayed from this conversation.
+    fn allow_taking_back(&self, conversation: &str) -> DatabaseResult<()>;
     fn commit(self: Box<Self>) -> DatabaseResult<()>;
 }
 

@@ -53,6 +53,13 @@ pub fn busy() -> Error {
         .hint("try again when it has finished")
 }
 
+pub fn is_unwritable(error: &rusqlite::Error) -> bool {
+    matches!(
+        error.sqlite_error_code(),
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied)
+    )
+}
+
 fn explain_sqlite(error: &rusqlite::Error) -> Meaning {
     Meaning::Failure(match error.sqlite_error_code() {
         Some(ErrorCode::DatabaseBusy) => busy(),
@@ -62,10 +69,8 @@ fn explain_sqlite(error: &rusqlite::Error) -> Meaning {
             Error::storage("the disk refused a read or write, and may be full")
                 .hint("check its free space and quota, then try again; nothing was half written")
         }
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            Error::storage("the store cannot be opened for writing")
-                .hint("check that the path is a file, and that it and its folder are writable")
-        }
+        _ if is_unwritable(error) => Error::storage("the store cannot be opened for writing")
+            .hint("check that the path is a file, and that it and its folder are writable"),
         Some(ErrorCode::NotADatabase) => {
             Error::storage("the file is not an atodds store").hint(NextStep::ChooseAnotherStore)
         }

@@ -133,6 +133,9 @@ pub struct Captured {
     pub receipts: Vec<Receipt>,
     /// The tensions that the message answered, each with its new proposal.
     pub proposals: Vec<TensionView>,
+    /// The claims that the conversation had relayed, and that the message took back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub taken_back: Vec<Done<ClaimView>>,
     /// The message is saved, and will be checked shortly.
     pub queued: bool,
     pub skipped_checks: Vec<SkippedCheck>,

@@ -4,9 +4,9 @@
 
 use atodds_core::{
     records::{
-        Attribution, By, Claim, ClaimId, ClaimStatus, Evidence, Hold, Impact, Kind, Layer, Note,
-        Pair, Proposal, Rule, Ruling, Tension, TensionId, TensionStatus, TensionType, Time,
-        Timestamp, Usage,
+        Attribution, By, Claim, ClaimId, ClaimStatus, Enforcement, Evidence, Hold, Impact, Kind,
+        Layer, Note, Pair, Proposal, Rule, Ruling, Tension, TensionId, TensionStatus, TensionType,
+        Time, Timestamp, Usage,
     },
     scope::Scope,
 };
@@ -43,6 +43,9 @@ pub struct ClaimRecord {
     /// The note whose other facts this claim carries on, after that note lost on one point.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rest_of: Option<ClaimId>,
+    /// The tool calls that a hook stops, while the claim is in the `enforced` layer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub enforcement: Option<Enforcement>,
     pub notes: Vec<Note>,
     pub purged: bool,
     /// Everyone who has said it, the asserter first.
@@ -75,6 +78,7 @@ impl From<Claim> for ClaimRecord {
             ended_by_ruling: claim.ended_by_ruling,
             made_by_ruling: claim.made_by_ruling,
             rest_of: claim.rest_of,
+            enforcement: claim.enforcement,
             notes: claim.notes,
             purged: claim.purged,
             sources: claim.sources,
@@ -107,6 +111,7 @@ impl From<ClaimRecord> for Claim {
             ended_by_ruling: record.ended_by_ruling,
             made_by_ruling: record.made_by_ruling,
             rest_of: record.rest_of,
+            enforcement: record.enforcement,
             notes: record.notes,
             purged: record.purged,
             sources: record.sources,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use atodds_core::{
     context::{Context, Entry},
-    records::{By, Time, Timestamp},
+    records::{By, TensionId, Time, Timestamp},
 };
 use atodds_detect::SkippedCheck;
 use schemars::JsonSchema;
@@ -99,5 +99,26 @@ pub struct ContextReply {
     /// With `lookAhead`, what that many more tokens would let in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next_in_line: Option<Vec<Entry>>,
+    /// With `checkout`, the confirmed claims that are not served because it lacks their lines.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing_lines: Vec<ClaimView>,
+    /// With `conversation`, what has become of the things that it has had and said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conversation: Option<ConversationNews>,
     pub skipped_checks: Vec<SkippedCheck>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ConversationNews {
+    /// The tensions that it has had, and that still wait for a person.
+    pub still_open: Vec<TensionId>,
+    /// The ids in `had` of entries that no longer hold.
+    pub withdrawn: Vec<String>,
+    /// Whether the block has a question for the user.
+    pub has_question: bool,
+    /// The tensions that the user has answered in a chat, and has yet to settle.
+    pub answered: Vec<TensionId>,
+    /// The unconfirmed claims that it has relayed, the newest first.
+    pub kept: Vec<ClaimView>,
 }

@@ -8,7 +8,7 @@ use std::{
 
 use atodds_engine::Location;
 use atodds_models::ModelFiles;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{seed::seed, timing::time};
@@ -85,17 +85,44 @@ pub fn startup() -> Result<()> {
 }
 
 pub fn hooks() -> Result<()> {
-    let (folder, _) = seeded(10_000, 20)?;
-    let start = json!({ "hook_event_name": "SessionStart", "source": "startup" }).to_string();
-    time("SessionStart, 10,000 claims", 100, |_| {
+    let (folder, token) = seeded(10_000, 20)?;
+    let event = |name: &str, session: usize, mut fields: Value| {
+        fields["hook_event_name"] = name.into();
+        fields["session_id"] = session.to_string().into();
+        fields.to_string()
+    };
+    // Each run is a conversation of its own, which has had nothing yet.
+    time("SessionStart, 10,000 claims", 100, |at| {
+        let start = event("SessionStart", at, json!({ "source": "startup" }));
         run(&folder, &["hook"], &start, "Standing Rules")
     })?;
-    let prompt = json!({
-        "hook_event_name": "UserPromptSubmit",
-        "prompt": "Why does the billing worker retry invoices twice?",
-    });
-    time("UserPromptSubmit, 10,000 claims", 100, |_| {
-        run(&folder, &["hook"], &prompt.to_string(), "billing worker")
+    let prompt = json!({ "prompt": "Why does the billing worker retry invoices twice?" });
+    time("UserPromptSubmit, 10,000 claims", 100, |at| {
+        let prompt = event("UserPromptSubmit", 1_000 + at, prompt.clone());
+        run(&folder, &["hook"], &prompt, "billing worker")
+    })?;
+    let mut rule = atodds(
+        folder.path(),
+        &["remember", "Nobody rewrites shared history"],
+    );
+    rule.env("ATODDS_TOKEN", &token)
+        .args(["--json", "--models", "none"]);
+    let receipt: Value = serde_json::from_slice(&rule.output()?.stdout)?;
+    let id = receipt["claim"]["id"].as_str().unwrap_or_default();
+    let mut enforce = atodds(
+        folder.path(),
+        &["enforce", id, "--command", "git push *--force*"],
+    );
+    enforce.env("ATODDS_TOKEN", &token).output()?;
+    let call =
+        json!({ "tool_name": "Bash", "tool_input": { "command": "make && git push --force" } });
+    time("PreToolUse, 10,000 claims", 100, |at| {
+        run(
+            &folder,
+            &["hook"],
+            &event("PreToolUse", at, call.clone()),
+            "deny",
+        )
     })?;
     // The first audit, which warms up, has rules alone: the judge would take most of an hour.
     time("audit with nothing new, 10,000 claims", 10, |_| {

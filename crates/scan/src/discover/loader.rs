@@ -139,7 +139,7 @@ impl<'a> Loader<'a> {
         };
         let mut loadings = loadings(&front);
         if loadings.is_empty() {
-            loadings.push(Loading::everywhere("named"));
+            loadings.push(Loading::everywhere(Loading::NAMED));
         }
         for loading in loadings {
             if !self.documents[at].loadings.contains(&loading) {

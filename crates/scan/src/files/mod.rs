@@ -6,7 +6,7 @@ mod replace;
 mod text_file;
 
 pub use decode::decode;
-pub use plain::{read_plain, read_plain_utf8, resolve_within};
+pub use plain::{read_plain, read_plain_utf8, resolve_within, without_dots};
 pub use replace::{Readers, check_writable, replace};
 pub(crate) use text_file::TextFile;
 

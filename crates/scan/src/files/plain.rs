@@ -44,3 +44,16 @@ pub fn resolve_within(folder: &Path, path: &Path) -> Option<PathBuf> {
         .all(is_ordinary);
     is_inside.then_some(real)
 }
+
+/// Applies each `..` in a path, without touching the disk.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            clean.pop();
+        } else {
+            clean.push(part);
+        }
+    }
+    clean
+}

@@ -1,7 +1,7 @@
 //! Reads one JSON object from each line. A single array, or objects spread over lines, read the
 //! same.
 
-use atodds_core::{Error, Result};
+use atodds_core::{Error, Result, records::Claim};
 use serde_json::{Deserializer, Map, Value, value::RawValue};
 
 use super::rows::Rows;
@@ -21,6 +21,17 @@ pub fn object(json: &str) -> Result<Map<String, Value>> {
     }
 }
 
+/// Takes the words of a claim that another store serves, and none of its authority or history. Lines
+/// of instruction files are left out, since they come with the checkout.
+fn exported_claim(record: &Map<String, Value>) -> Option<Map<String, Value>> {
+    let claim: Claim = serde_json::from_value(record.get("claim")?.clone()).ok()?;
+    let mut fields = record.get("claim")?.as_object()?.clone();
+    fields.retain(|name, value| {
+        ["text", "kind", "tags", "scope", "source"].contains(&name.as_str()) && !value.is_null()
+    });
+    (claim.status.is_in_service() && !claim.is_line()).then_some(fields)
+}
+
 pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
     // Values are slices of the text and come in order, so lines are counted once.
     let (mut counted_to, mut line) = (0, 1);
@@ -32,6 +43,7 @@ pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
         counted_to = offset;
         line
     };
+    let mut is_export = false;
     let mut stream = Deserializer::from_str(text).into_iter::<&RawValue>();
     loop {
         let rest = text
@@ -55,16 +67,14 @@ pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
         for item in items {
             let line = line_at(item.get().as_ptr().addr() - text.as_ptr().addr());
             let fields = object(item.get()).map_err(|error| rows.error(line, error))?;
-            if fields
+            is_export |= fields
                 .get("format")
-                .is_some_and(|format| format == "atodds-export")
-            {
-                return Err(rows.error(
-                    line,
-                    Error::invalid("this is an export").hint("load it with `atodds restore`"),
-                ));
+                .is_some_and(|format| format == "atodds-export");
+            if !is_export {
+                rows.add(line, fields)?;
+            } else if let Some(claim) = exported_claim(&fields) {
+                rows.add(line, claim)?;
             }
-            rows.add(line, fields)?;
         }
     }
 }

@@ -73,3 +73,10 @@ fn next_blob(rest: &mut &[u8]) -> Option<String> {
     *rest = after.get(1..)?;
     crate::files::decode(content).ok()
 }
+
+/// Returns those of the paths that git ignores. It ignores no file that it tracks.
+pub fn ignored_among(top: &Path, paths: &[&str]) -> Vec<String> {
+    let ignored =
+        text(top, &["check-ignore", "-z", "--stdin"], &paths.join("\0")).unwrap_or_default();
+    ignored.split_terminator('\0').map(str::to_owned).collect()
+}

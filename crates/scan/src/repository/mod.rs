@@ -24,6 +24,7 @@ use std::{collections::HashMap, path::Path};
 
 use atodds_core::text::{Span, sentences};
 pub use checkout::Checkout;
+pub use git::ignored_among;
 pub use mismatch::Mismatch;
 use site::Site;
 use tree::{folder_of, resolve};

@@ -1,6 +1,6 @@
 //! Only what can meet in one context is compared.
 
-use atodds_scan::{Host, store::already_loaded};
+use atodds_scan::Host;
 
 use crate::repository::{DENIAL, RULE, Repository};
 
@@ -176,7 +176,7 @@ fn ignored_folders_are_passed_over_but_not_what_a_host_reads_anyway() {
 }
 
 #[test]
-fn a_host_has_only_its_own_always_loaded_files_already() {
+fn a_host_loads_only_its_own_files() {
     let repository = Repository::of(&[
         ("CLAUDE.md", "Use tabs here.\n\n@docs/more.md"),
         ("docs/more.md", "Write short commits."),
@@ -187,14 +187,14 @@ fn a_host_has_only_its_own_always_loaded_files_already() {
             "---\npaths: ['**/*.py']\n---\nUse ruff here.",
         ),
     ]);
-    let loaded = |host| already_loaded(repository.0.path(), host);
+    let loaded = |host| repository.loaded_by(host);
     assert!(loaded(Host::Claude).contains(&"Write short commits.".into()));
     assert_eq!(
         loaded(Host::Claude)
             .iter()
             .filter(|text| text.starts_with("Use"))
             .collect::<Vec<_>>(),
-        ["Use tabs here."]
+        ["Use ruff here.", "Use tabs here.", "Use hooks here."]
     );
     assert_eq!(loaded(Host::Codex), ["Use spaces here."]);
     assert_eq!(loaded(Host::Cursor), ["Use spaces here.", "Use tabs here."]);

@@ -140,7 +140,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (
             "a.jsonl",
             b"{\"format\":\"atodds-export\",\"version\":1}",
-            "this is an export",
+            "it holds no claims",
         ),
         ("a.txt", b"fine\ncaf\xe9\n", "line 2 is not valid UTF-8"),
         (

@@ -7,9 +7,9 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use atodds_detect::Detector;
+use atodds_detect::{Detector, wording_digest};
 use atodds_models::{ModelFiles, NoProgress, Profile};
-use atodds_scan::{Discovered, Document, Finding, Scanned, Target, discover, scan};
+use atodds_scan::{Discovered, Document, Finding, Host, HostView, Scanned, Target, discover, scan};
 use tempfile::TempDir;
 
 pub const RULE: &str = "Always squash commits before merging.";
@@ -49,6 +49,21 @@ impl Repository {
 
     pub fn discover(&self) -> Discovered {
         discover(&Target::folder(self.0.path()))
+    }
+
+    /// The lines that a host which starts at the root loads by itself, then or later.
+    pub fn loaded_by(&self, host: Host) -> Vec<String> {
+        let root = self.0.path();
+        let lines = HostView::read(root, root, Some(host), &self.paths()).lines(None);
+        let directives = self
+            .discover()
+            .documents
+            .into_iter()
+            .flat_map(|document| document.directives);
+        let texts = directives.map(|directive| directive.text);
+        texts
+            .filter(|text| lines.loaded.contains(&wording_digest(text)))
+            .collect()
     }
 
     pub fn paths(&self) -> Vec<String> {

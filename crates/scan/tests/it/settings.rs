@@ -1,6 +1,6 @@
 //! The hosts' settings change which files are read, and which meet.
 
-use atodds_scan::{Host, Target, base::documents_at, store::already_loaded};
+use atodds_scan::{Host, Target, base::documents_at};
 
 use crate::repository::{DENIAL, RULE, Repository, git};
 
@@ -22,7 +22,7 @@ fn gemini_loads_the_names_that_its_settings_give() {
     repository.write(GEMINI, r#"{"context": {"fileName": "AGENTS.md"}}"#);
     assert_eq!(repository.by_rules(), [""; 0]);
     assert!(repository.discover().warnings[0].starts_with("GEMINI.md: no host loads it"));
-    assert_eq!(already_loaded(repository.0.path(), Host::Gemini), [RULE]);
+    assert_eq!(repository.loaded_by(Host::Gemini), [RULE]);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn codex_takes_the_first_name_with_text_in_each_folder() {
         repository.by_rules(),
         ["scope_overlap AGENTS.md:1 api/GUIDE.md:1"]
     );
-    assert_eq!(already_loaded(repository.0.path(), Host::Codex), [RULE]);
+    assert_eq!(repository.loaded_by(Host::Codex), [RULE]);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn broken_settings_are_named_and_the_defaults_hold() {
         let warnings = repository.discover().warnings;
         assert!(warnings[0].starts_with(&format!("{name}: skipped")));
         assert!(!warnings[0].contains("secret"));
-        assert_eq!(already_loaded(repository.0.path(), Host::Gemini), [RULE]);
+        assert_eq!(repository.loaded_by(Host::Gemini), [RULE]);
     }
 }
 
@@ -115,7 +115,7 @@ fn settings_of_another_shape_change_nothing() {
     for text in ["", "[]", r#"{"context": {"fileName": [1, ""]}}"#] {
         let repository = Repository::of(&[(GEMINI, text), ("GEMINI.md", RULE)]);
         assert_eq!(repository.discover().warnings, [""; 0]);
-        assert_eq!(already_loaded(repository.0.path(), Host::Gemini), [RULE]);
+        assert_eq!(repository.loaded_by(Host::Gemini), [RULE]);
     }
 }
 

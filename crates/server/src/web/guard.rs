@@ -75,6 +75,16 @@ impl Site {
         }
     }
 
+    /// Checks the origin of a request that need not have one, since it is usually not a browser's.
+    pub fn check_any_origin(server: &Server, headers: &HeaderMap) -> Result<()> {
+        match headers.get(header::ORIGIN) {
+            Some(origin) if *origin != Self::of(server, headers)?.origin => {
+                Err(Error::forbidden("the request was sent from another site"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn is_secure(&self) -> bool {
         self.origin.starts_with("https:")
     }

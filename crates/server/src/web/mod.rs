@@ -17,6 +17,7 @@ use visit::Visit;
 
 use crate::state::Server;
 
+pub use guard::Site;
 pub use sign_in::path as sign_in_path;
 
 const ASSETS: [(&str, &str, &str); 3] = [

@@ -32,6 +32,17 @@ class By(TypedDict):
 
 TensionId: TypeAlias = str
 
+
+@final
+class Enforcement(TypedDict):
+    ask: bool
+    """The person is asked, where the call would otherwise be refused."""
+    commands: list[str]
+    """Globs of shell commands. A command matches with or without further arguments."""
+    paths: list[str]
+    """Globs, from the project's root, of files that are not to be changed."""
+
+
 Standing: TypeAlias = Literal["upheld", "merged", "precedes", "yields", "coexists"]
 
 
@@ -63,6 +74,8 @@ class Origin(TypedDict):
     stored.
     """
     endLine: int
+    followed: NotRequired[bool]
+    """A hook noticed the line in a checkout, and no one has imported it."""
     hasLeadIn: bool
     """Whether the claim has words that stand elsewhere in the file, such as 'Never:'."""
     headings: list[str]
@@ -118,6 +131,8 @@ class Claim(TypedDict):
     confirmedBy: By | None
     endedByRuling: TensionId | None
     """The tension whose resolution ended this claim, which reopening it undoes."""
+    enforcement: NotRequired[Enforcement | None]
+    """The tool calls that a hook stops, while the claim is in the `enforced` layer."""
     humanConfirmed: bool
     id: ClaimId
     kind: Kind
@@ -390,6 +405,48 @@ class Receipts(TypedDict):
 
 
 @final
+class CheckoutLines(TypedDict):
+    """Each line is given by a digest of its wording, so that no ignored file's words
+    reach a server.
+    """
+
+    elsewhere: list[str]
+    """These are for other folders, or for a task that has to be invoked."""
+    loaded: list[str]
+    """The host loads these by itself, at the start or when it comes to their folder."""
+    unloaded: list[str]
+    """These apply where the caller works, and the host does not load them."""
+
+
+@final
+class Conversation(TypedDict):
+    had: list[str]
+    """The ids of the entries that it has had since it was last compacted. They are not
+    served again.
+    """
+    repeatTensions: NotRequired[bool]
+    """Serves open tensions whole even if it has had them, for a host that reports no
+    compactions.
+    """
+    source: NotRequired[str | None]
+    """Names the conversation, as the `source` of its turns does."""
+
+
+@final
+class ConversationNews(TypedDict):
+    answered: list[TensionId]
+    """The tensions that the user has answered in a chat, and has yet to settle."""
+    hasQuestion: bool
+    """Whether the block has a question for the user."""
+    kept: list[Claim]
+    """The unconfirmed claims that it has relayed, the newest first."""
+    stillOpen: list[TensionId]
+    """The tensions that it has had, and that still wait for a person."""
+    withdrawn: list[str]
+    """The ids in `had` of entries that no longer hold."""
+
+
+@final
 class Entry(TypedDict):
     id: str
     """A tension's id in L0, and a claim's in the other tiers."""
@@ -401,7 +458,13 @@ class Entry(TypedDict):
 
 @final
 class ContextReply(TypedDict):
+    conversation: NotRequired[ConversationNews | None]
+    """With `conversation`, what has become of the things that it has had and said."""
     entries: list[Entry]
+    missingLines: NotRequired[list[Claim]]
+    """With `checkout`, the confirmed claims that are not served because it lacks their
+    lines.
+    """
     nextInLine: NotRequired[list[Entry] | None]
     """With `lookAhead`, what that many more tokens would let in."""
     omitted: int
@@ -410,6 +473,10 @@ class ContextReply(TypedDict):
     """Open tensions that a host's cap left no room for."""
     overLimit: int
     """Conflicts that are not pinned because agents have used up their allowance."""
+    overruled: NotRequired[list[Entry]]
+    """Lines that say which claim stands against the user's own words, or against a line
+    that the host loads.
+    """
     skippedChecks: list[SkippedCheck]
     text: str
     totalTokens: int
@@ -594,6 +661,8 @@ class ClaimRecord(TypedDict):
     confirmedBy: By | None
     endedByRuling: TensionId | None
     """The tension whose resolution ended this claim, which reopening it undoes."""
+    enforcement: NotRequired[Enforcement | None]
+    """The tool calls that a hook stops, while the claim is in the `enforced` layer."""
     id: ClaimId
     kind: Kind
     layer: Layer
@@ -674,6 +743,52 @@ class Transferred(TypedDict):
 
 
 @final
+class ClaimDone(TypedDict):
+    """The thing acted on, as it now stands, and the act's other effects."""
+
+    assertedAt: str
+    assertedBy: By
+    changed: list[Changed]
+    confidence: float
+    confirmedBy: By | None
+    endedByRuling: TensionId | None
+    """The tension whose resolution ended this claim, which reopening it undoes."""
+    enforcement: NotRequired[Enforcement | None]
+    """The tool calls that a hook stops, while the claim is in the `enforced` layer."""
+    humanConfirmed: bool
+    id: ClaimId
+    kind: Kind
+    layer: Layer
+    loadBearing: bool
+    madeByRuling: TensionId | None
+    """The tension whose resolution wrote this claim, as its pattern or merged text."""
+    notes: list[Note]
+    purged: bool
+    relayed: bool
+    remainders: NotRequired[list[Claim]]
+    """New claims that carry on the other facts of notes that lost on one point."""
+    restOf: NotRequired[ClaimId | None]
+    """The note whose other facts this claim carries on, after that note lost on one
+    point.
+    """
+    scope: Scope
+    skippedChecks: list[SkippedCheck]
+    source: str | None
+    sources: list[Attribution]
+    """Everyone who has said it, the asserter first."""
+    status: ClaimStatus
+    strength: int
+    supersededBy: ClaimId | None
+    suspects: list[SuspectNote]
+    tags: list[str]
+    tensions: list[Tension]
+    text: str
+    tier: Tier
+    usage: Usage
+    verifiedAt: str
+
+
+@final
 class Captured(TypedDict):
     proposals: list[Tension]
     """The tensions that the message answered, each with its new proposal."""
@@ -682,6 +797,8 @@ class Captured(TypedDict):
     receipts: list[Receipt]
     """One for each standing claim."""
     skippedChecks: list[SkippedCheck]
+    takenBack: NotRequired[list[ClaimDone]]
+    """The claims that the conversation had relayed, and that the message took back."""
 
 
 FoundKind: TypeAlias = Literal["relapse", "weak_placement", "duplication"]
@@ -828,50 +945,6 @@ class Story(TypedDict):
     related: list[Claim]
     """The other claims that the events name: predecessors, successors and patterns."""
     tensions: list[Tension]
-
-
-@final
-class ClaimDone(TypedDict):
-    """The thing acted on, as it now stands, and the act's other effects."""
-
-    assertedAt: str
-    assertedBy: By
-    changed: list[Changed]
-    confidence: float
-    confirmedBy: By | None
-    endedByRuling: TensionId | None
-    """The tension whose resolution ended this claim, which reopening it undoes."""
-    humanConfirmed: bool
-    id: ClaimId
-    kind: Kind
-    layer: Layer
-    loadBearing: bool
-    madeByRuling: TensionId | None
-    """The tension whose resolution wrote this claim, as its pattern or merged text."""
-    notes: list[Note]
-    purged: bool
-    relayed: bool
-    remainders: NotRequired[list[Claim]]
-    """New claims that carry on the other facts of notes that lost on one point."""
-    restOf: NotRequired[ClaimId | None]
-    """The note whose other facts this claim carries on, after that note lost on one
-    point.
-    """
-    scope: Scope
-    skippedChecks: list[SkippedCheck]
-    source: str | None
-    sources: list[Attribution]
-    """Everyone who has said it, the asserter first."""
-    status: ClaimStatus
-    strength: int
-    supersededBy: ClaimId | None
-    suspects: list[SuspectNote]
-    tags: list[str]
-    tensions: list[Tension]
-    text: str
-    tier: Tier
-    usage: Usage
-    verifiedAt: str
 
 
 @final
@@ -1128,6 +1201,8 @@ class OriginInput(TypedDict):
     stored.
     """
     endLine: int
+    followed: NotRequired[bool]
+    """A hook noticed the line in a checkout, and no one has imported it."""
     hasLeadIn: bool
     """Whether the claim has words that stand elsewhere in the file, such as 'Never:'."""
     headings: list[str]

@@ -10,13 +10,19 @@ use serde_json::{Value, json};
 
 use super::project::{FILE, PURGED_TEXT, SUBJECTS};
 
+/// Both agents give their conversations this name.
+pub const CHAT: &str = "chat";
+
 #[derive(Debug, Clone)]
 pub enum Act {
     Remember(Box<Draft>),
     Batch(Vec<Draft>),
     /// What the person's instruction file is said to hold now.
     ImportFile(Vec<String>),
+    /// The same, as a hook sees it in one checkout.
+    FollowFile(Vec<String>),
     Chat(String),
+    TakeBack,
     Retire(ClaimId),
     Report([ClaimId; 2]),
     ReportText(ClaimId, String),
@@ -94,7 +100,7 @@ fn draft(random: &mut SeededRandom) -> Draft {
 pub fn random(random: &mut SeededRandom, claims: usize) -> Act {
     let [one, other] = [(); 2].map(|()| ClaimId(1 + random.below(claims) as u32));
     let tension = TensionId(1 + random.below(6) as u32);
-    match random.below(32) {
+    match random.below(35) {
         0..=8 => Act::Remember(draft(random).into()),
         9..=11 => Act::Remember(
             Draft {
@@ -119,6 +125,8 @@ pub fn random(random: &mut SeededRandom, claims: usize) -> Act {
         28 => Act::Resolve(tension),
         29 => random.pick(&[Act::Reopen, Act::Rate, Act::Delete])(tension),
         30 => Act::Confirm(one),
+        31 | 32 => Act::FollowFile((0..random.below(3)).map(|_| text(random)).collect()),
+        33 => Act::TakeBack,
         _ => Act::Purge(one),
     }
 }
@@ -162,7 +170,15 @@ pub fn by_engine(agent: &Session, act: Act) -> atodds_core::Result<()> {
             };
             agent.import(&[], &[file], false).map(drop)
         }
-        Act::Chat(message) => agent.capture(&message, None, true).map(drop),
+        Act::FollowFile(lines) => {
+            let file = ImportedFile {
+                path: FILE.into(),
+                rows: file_rows(lines),
+            };
+            agent.follow(&[file]).map(drop)
+        }
+        Act::Chat(message) => agent.capture(&message, Some(CHAT), true).map(drop),
+        Act::TakeBack => agent.capture("Scratch that.", Some(CHAT), true).map(drop),
         Act::Retire(id) => agent.retire(id, reason).map(drop),
         Act::Report(ids) => report(ids.map(ReportSide::Id)),
         Act::ReportText(id, text) => report([ReportSide::Id(id), ReportSide::Text(text)]),
@@ -223,7 +239,16 @@ pub fn as_request(act: Act) -> (String, Value) {
                 json!({ "files": [{ "path": FILE, "rows": rows }] }),
             )
         }
-        Act::Chat(message) => ("turns".into(), json!({ "userMessage": message })),
+        Act::FollowFile(lines) => {
+            let (route, mut body) = as_request(Act::ImportFile(lines));
+            body["follow"] = true.into();
+            return (route, body);
+        }
+        Act::Chat(message) => (
+            "turns".into(),
+            json!({ "userMessage": message, "source": CHAT }),
+        ),
+        Act::TakeBack => return as_request(Act::Chat("Scratch that.".into())),
         Act::Retire(id) => (format!("claims/{id}/retire"), reason),
         Act::Report([a, b]) => (
             "tensions".into(),

@@ -7,7 +7,7 @@ use atodds_core::records::{Claim, ClaimId, ClaimStatus, Layer, TensionStatus};
 use atodds_engine::{ClaimQuery, ContextQuery, Session, TensionQuery, views::TensionRecord};
 
 use super::{
-    acts::Act,
+    acts::{Act, CHAT},
     project::{PURGED_TEXT, RETIRED_TEXT},
 };
 
@@ -90,7 +90,7 @@ fn require(holds: bool, what: impl FnOnce() -> String) -> Result<(), String> {
 }
 
 /// No act ends, holds or alters a protected claim. A load-bearing or relayed one can be disputed by
-/// an agent's claim, and not by its word about two other claims.
+/// an agent's claim, and not by its word about two other claims. A chat can take back what it relayed.
 fn authority(before: &Seen, after: &Seen, act: &Act, agent: &str) -> Result<(), String> {
     let is_only_word = match act {
         Act::Report(_) | Act::Review(_) => true,
@@ -122,6 +122,11 @@ fn authority(before: &Seen, after: &Seen, act: &Act, agent: &str) -> Result<(), 
             _ if is_a_persons(old) => false,
             (ClaimStatus::Active, ClaimStatus::Disputed) => !is_only_word,
             (ClaimStatus::Held, ClaimStatus::Active | ClaimStatus::Disputed) => true,
+            (ClaimStatus::Active | ClaimStatus::Held, ClaimStatus::Retired) => {
+                matches!(act, Act::TakeBack)
+                    && old.asserted_by.name == agent
+                    && old.source.as_deref() == Some(CHAT)
+            }
             _ => false,
         };
         require(
@@ -172,6 +177,12 @@ fn no_rival_is_served(seen: &Seen) -> Result<(), String> {
         Some((subject.to_owned(), number.parse::<u8>().ok()?))
     };
     for rival in seen.active().filter(|claim| !is_a_persons(claim)) {
+        // A line that a hook saw counts only in the checkouts that have it.
+        let is_in_checkouts_alone =
+            rival.sources[0].from_file && rival.origins().any(|origin| origin.followed);
+        if is_in_checkouts_alone && !seen.serves(rival.id) {
+            continue;
+        }
         for claim in seen.active().filter(|claim| is_a_persons(claim)) {
             let is_elsewhere = rival.scope.paths == ["web/**"] && !claim.scope.paths.is_empty();
             let clashes = flat(claim)

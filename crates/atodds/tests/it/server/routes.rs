@@ -101,6 +101,11 @@ fn table() -> Vec<(&'static str, Least, Value)> {
             json!({ "packet": "ISSUED", "reply": "{\"conflicts\": []}" }),
         ),
         ("POST /v1/rechecks", Agent, none()),
+        (
+            "POST /v1/claims/{id}/enforce",
+            Person,
+            json!({ "commands": ["git push"] }),
+        ),
         ("POST /v1/claims/{id}/retire", Agent, reason.clone()),
         (
             "POST /v1/tensions",

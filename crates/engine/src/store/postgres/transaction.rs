@@ -115,6 +115,11 @@ impl Transaction for PostgresTransaction<'_> {
         self.with_client(|client| client.batch_execute("SET LOCAL atodds.rechecking = 'on'"))
     }
 
+    fn allow_taking_back(&self, conversation: &str) -> DatabaseResult<()> {
+        let sql = format!("SET LOCAL atodds.conversation = {}", literal(conversation));
+        self.with_client(|client| client.batch_execute(&sql))
+    }
+
     fn commit(mut self: Box<Self>) -> DatabaseResult<()> {
         // Alone, COMMIT would roll a failed transaction back and report success.
         self.end("SELECT 1; COMMIT")

@@ -9,6 +9,7 @@ use std::{
 };
 
 use atodds_core::Error;
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags};
 use schema::BUSY_TIMEOUT;
 use transaction::SqliteTransaction;
@@ -16,7 +17,7 @@ use transaction::SqliteTransaction;
 use super::{
     Access,
     database::{Database, Transaction},
-    error::{DatabaseResult, busy},
+    error::{DatabaseError, DatabaseResult, busy, is_unwritable},
     pool::{Lease, Pool},
 };
 
@@ -81,7 +82,35 @@ fn keep_private(path: &Path, is_new: bool) {
 fn connect(path: &Path, flags: OpenFlags) -> DatabaseResult<Connection> {
     // The URI flag is left out, so a path is a path even if it starts with "file:".
     let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    prepared(Connection::open_with_flags(path, flags)?)
+    match Connection::open_with_flags(path, flags)
+        .map_err(Into::into)
+        .and_then(prepared)
+    {
+        Err(DatabaseError::Sqlite(error)) if is_unwritable(&error) && path.is_file() => {
+            connect_as_it_lies(path).map_err(|_| error.into())
+        }
+        connected => connected,
+    }
+}
+
+/// Opens a store in a folder that cannot be written, as in an agent's sandbox. SQLite reads such a
+/// store by itself while it has a log, but cannot create one. With no log, the file holds everything.
+fn connect_as_it_lies(path: &Path) -> DatabaseResult<Connection> {
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    if std::fs::metadata(log).is_ok_and(|log| log.len() > 0) {
+        return Err(busy().into());
+    }
+    let whole = std::path::absolute(path).map_err(Error::storage)?;
+    let bytes = whole.as_os_str().as_encoded_bytes();
+    let uri = format!(
+        "file:{}?immutable=1",
+        percent_encode(bytes, NON_ALPHANUMERIC)
+    );
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+        | OpenFlags::SQLITE_OPEN_URI
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    prepared(Connection::open_with_flags(uri, flags)?)
 }
 
 fn prepared(mut connection: Connection) -> DatabaseResult<Connection> {

@@ -126,6 +126,11 @@ impl Transaction for SqliteTransaction<'_> {
         Ok(connection(&self.lease)?.execute_batch("UPDATE acting SET rechecking = 1")?)
     }
 
+    fn allow_taking_back(&self, conversation: &str) -> DatabaseResult<()> {
+        connection(&self.lease)?.execute("UPDATE acting SET conversation = ?1", [conversation])?;
+        Ok(())
+    }
+
     fn commit(self: Box<Self>) -> DatabaseResult<()> {
         let sql = if self.has_actor {
             "DELETE FROM acting; COMMIT"

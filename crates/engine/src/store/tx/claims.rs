@@ -186,6 +186,24 @@ impl Tx<'_> {
         )
     }
 
+    /// Lists the live claims that are protected and not backed, and were said after a time, the newest first.
+    pub fn protected_since(&self, time: Timestamp, limit: usize) -> Result<Vec<ClaimId>> {
+        self.claim_ids(
+            "SELECT id FROM claims WHERE project = ?1 AND status IN ('active', 'disputed', 'held')
+             AND weight = ?4 AND verified_at > ?2 ORDER BY verified_at DESC, id DESC LIMIT ?3",
+            params![time, limit, PROTECTED_WEIGHT],
+        )
+    }
+
+    /// Lists the held claims that are protected and not backed, the newest first.
+    pub fn held_protected(&self, limit: usize) -> Result<Vec<ClaimId>> {
+        self.claim_ids(
+            "SELECT id FROM claims WHERE project = ?1 AND status = 'held' AND weight = ?3
+             ORDER BY verified_at DESC, id DESC LIMIT ?2",
+            params![limit, PROTECTED_WEIGHT],
+        )
+    }
+
     /// Returns those of the claims that are neither served nor disputed.
     pub fn withheld_among(&self, ids: &[ClaimId]) -> Result<Vec<ClaimId>> {
         self.claim_ids(
@@ -275,7 +293,8 @@ impl Tx<'_> {
         let sources = to_json(&claim.sources)?;
         let fingerprint = (!claim.purged).then(|| fingerprint(&claim.text));
         // `in_files` is 0 with no file, 1 with one, and 2 if the line of a live claim has left it.
-        let is_gone = |removed| removed && !claim.status.has_ended();
+        // A line that no one imported may come and go with every change of branch, unremarked.
+        let is_gone = |removed| removed && !claim.status.has_ended() && !claim.is_only_followed();
         let in_files = claim
             .origins()
             .map(|origin| 1 + i64::from(is_gone(origin.removed)))

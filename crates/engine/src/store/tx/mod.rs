@@ -85,6 +85,11 @@ impl<'a> Tx<'a> {
         Ok(self.transaction.allow_rechecks()?)
     }
 
+    /// See [`Transaction::allow_taking_back`].
+    pub fn allow_taking_back(&self, conversation: &str) -> Result<()> {
+        Ok(self.transaction.allow_taking_back(conversation)?)
+    }
+
     fn all<T>(
         &self,
         sql: &str,

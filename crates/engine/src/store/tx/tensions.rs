@@ -213,6 +213,14 @@ impl Tx<'_> {
         self.records(sql, params![claim])
     }
 
+    /// Lists the suspected pairs whose newer side is one of these claims.
+    pub fn suspects_among(&self, claims: &[ClaimId]) -> Result<Vec<Pair>> {
+        let sql = "SELECT claim_a, claim_b FROM suspects WHERE project = ?1 AND claim_b = ANY(?2)";
+        self.all(sql, params![claims], |row| {
+            Ok(Pair::new(ClaimId(row.id(0)?), ClaimId(row.id(1)?)))
+        })
+    }
+
     pub fn count_suspects(&self) -> Result<usize> {
         self.count("SELECT count(*) FROM suspects WHERE project = ?1", &[])
     }

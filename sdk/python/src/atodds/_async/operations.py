@@ -166,6 +166,37 @@ class AsyncClaims:
         returned: types.Confirmations = await self._transport.send(call)
         return returned
 
+    async def enforce(
+        self,
+        id: types.ClaimId,
+        *,
+        ask: bool | None = None,
+        commands: Sequence[str] | None = None,
+        paths: Sequence[str] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.ClaimDone:
+        """Have coding agents' hooks stop the tool calls that go against a claim, and vouch
+        for it.
+
+        This replaces what it stopped before, so with no globs it stops nothing. It takes
+        the token of a person who may write.
+
+        Args:
+            ask: Ask the person, instead of refusing the call.
+            commands: Globs of shell commands. A command matches with or without further
+                arguments.
+            paths: Globs, from the project's root, of files that are not to be changed.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/claims/{id}/enforce", id=id),
+            body=without_none({"ask": ask, "commands": commands, "paths": paths}),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        returned: types.ClaimDone = await self._transport.send(call)
+        return returned
+
     async def retire(
         self, id: types.ClaimId, *, reason: str | None = None, idempotency_key: str | None = None
     ) -> types.ClaimDone:
@@ -725,6 +756,7 @@ class AsyncImports:
         *,
         confirm: bool | None = None,
         files: Sequence[types.ImportFile] | None = None,
+        follow: bool | None = None,
         rows: Sequence[types.ImportRow] | None = None,
         idempotency_key: str | None = None,
     ) -> types.Imported:
@@ -734,11 +766,14 @@ class AsyncImports:
 
         Args:
             confirm: Vouch for every claim, as a person.
+            follow: The files are one checkout's, as a hook found them. No claim ends, a line
+                that cannot be stored is passed over, and new lines count only for callers whose
+                checkout has them.
         """
         call = Call(
             "POST",
             "/v1/imports",
-            body=without_none({"confirm": confirm, "files": files, "rows": rows}),
+            body=without_none({"confirm": confirm, "files": files, "follow": follow, "rows": rows}),
             keyed=True,
             idempotency_key=idempotency_key,
         )
@@ -1199,6 +1234,8 @@ class AsyncOperations:
         already_loaded: Sequence[str] | None = None,
         as_of: str | None = None,
         budget: int | None = None,
+        checkout: types.CheckoutLines | None = None,
+        conversation: types.Conversation | None = None,
         long_rules_on_top: bool | None = None,
         look_ahead: int | None = None,
         max_bytes: int | None = None,
@@ -1215,6 +1252,11 @@ class AsyncOperations:
                 left out.
             as_of: Answers as of this time, from the events.
             budget: Tokens for claims, 2000 by default. Open tensions come on top.
+            checkout: The lines of the caller's instruction files. A file's claim is then
+                served only if its line is among `unloaded`. Without it, the imported lines are
+                served.
+            conversation: Serves only what this conversation has not had, and says what has
+                changed since.
             long_rules_on_top: Serves a standing rule that is longer than the whole budget on
                 top of it. By default it is true if no budget is given.
             look_ahead: Makes it a preview, in which no claim counts as used. The reply lists
@@ -1234,6 +1276,8 @@ class AsyncOperations:
                     "alreadyLoaded": already_loaded,
                     "asOf": as_of,
                     "budget": budget,
+                    "checkout": checkout,
+                    "conversation": conversation,
                     "longRulesOnTop": long_rules_on_top,
                     "lookAhead": look_ahead,
                     "maxBytes": max_bytes,
@@ -1377,8 +1421,9 @@ class AsyncOperations:
     ) -> types.Captured:
         """Capture the standing claims in a user's message, as `relayed`.
 
-        A message that answers an open tension files a proposal. It takes a member's or an
-        owner's token.
+        A message that answers an open tension files a proposal, and 'scratch that' takes
+        back what the same `source` last had captured. It takes a member's or an owner's
+        token.
 
         Args:
             assistant_response: An assistant's words are never captured, and this is not

@@ -1,101 +1,15 @@
+//! The hook's limits, its failures, and each host's form.
+
 use serde_json::{Value, json};
 
+use super::{Chat, Heard, prompt, start};
 use crate::{
     sandbox::*,
     server::harness::{Store, eventually},
 };
 
-fn start() -> String {
-    json!({ "hook_event_name": "SessionStart", "source": "compact", "session_id": "s1" })
-        .to_string()
-}
-
-fn prompt(text: &str) -> String {
-    json!({ "hook_event_name": "UserPromptSubmit", "prompt": text, "session_id": "s1" }).to_string()
-}
-
 fn context(run: Run, event: String) -> String {
-    let ran = run.feed(event);
-    assert!(
-        ran.code == 0 && ran.out.chars().count() <= 10_000,
-        "{}",
-        ran.err
-    );
-    ran.lines()
-        .pop()
-        .map(|reply| {
-            reply["hookSpecificOutput"]["additionalContext"]
-                .as_str()
-                .unwrap()
-                .to_owned()
-        })
-        .unwrap_or_default()
-}
-
-fn wait_for_captures(sandbox: &Sandbox) {
-    eventually(|| {
-        !sandbox
-            .atodds(&["doctor"])
-            .run()
-            .out
-            .contains("yet to be checked")
-    });
-}
-
-#[test]
-fn a_statement_is_captured_its_conflict_is_pinned_and_the_answer_is_proposed() {
-    let sandbox = Sandbox::new();
-    let say = |text: &str| {
-        let injected = context(sandbox.atodds(&["hook"]), prompt(text));
-        wait_for_captures(&sandbox);
-        injected
-    };
-    assert_eq!(say("What time is it?"), "");
-    assert!(!sandbox.store().exists());
-    say("Thanks! We deploy on Fridays.");
-    say("Fix the footer. We never deploy on Fridays.");
-    let pinned = context(sandbox.atodds(&["hook"]), start());
-    assert!(
-        pinned.starts_with("### Unresolved Contradictions\n- [CRITICAL]")
-            && pinned.contains("resolve_tension"),
-        "{pinned}"
-    );
-
-    let cut_emoji = prompt("Hi HALF").replace("HALF", "\\ud83d");
-    assert!(context(sandbox.atodds(&["hook"]), cut_emoji).contains("(t-1)"));
-
-    let before = sandbox.atodds(&["export"]).text();
-    (0..10).for_each(|_| assert!(say(&pinned).contains("(t-1)")));
-    say(&pinned.replace('\n', " "));
-    assert_eq!(sandbox.atodds(&["export"]).text(), before);
-
-    say("The second one is right. No one is on call at weekends.");
-    let tension = sandbox.atodds(&["tensions", "show", "t-1"]).json();
-    let (claim, proposal) = (&tension["claimB"], &tension["proposals"][0]);
-    assert!(
-        claim["relayed"] == true
-            && claim["humanConfirmed"] == false
-            && claim["source"] == "claude-code conversation s1"
-    );
-    assert!(
-        tension["status"] == "open"
-            && proposal["outcome"] == "b_wins"
-            && proposal["relayed"] == true
-    );
-    assert_eq!(
-        proposal["reason"],
-        "The second one is right. No one is on call at weekends."
-    );
-    let reminded = say("Go on");
-    assert!(reminded.contains("only they can confirm, for t-1") && !pinned.contains("can confirm"));
-    assert!(!reminded.contains("atodds resolve"), "{reminded}");
-    assert!(
-        sandbox
-            .atodds(&["doctor"])
-            .run()
-            .out
-            .contains("claude-code last fetched a context")
-    );
+    Heard::from(run.feed(event)).model
 }
 
 #[test]
@@ -113,6 +27,7 @@ fn with_300_claims_and_60_tensions_it_fits_and_says_what_it_left_out() {
         .ok();
     let whole = sandbox.atodds(&["context", "--budget", "99999"]).text();
     for event in [start(), prompt("Which branch is service200 on?")] {
+        let is_start = event == start();
         let text = context(sandbox.atodds(&["hook"]), event);
         let (shown, served) = (
             text.matches("conflicts with").count(),
@@ -123,7 +38,7 @@ fn with_300_claims_and_60_tensions_it_fits_and_says_what_it_left_out() {
             "{text}"
         );
         assert!(
-            text.contains(&format!("({} more left out", 180 - served)),
+            !is_start || text.contains(&format!("({} more left out", 180 - served)),
             "{text}"
         );
         assert!(
@@ -132,7 +47,6 @@ fn with_300_claims_and_60_tensions_it_fits_and_says_what_it_left_out() {
                 .all(|line| whole.lines().any(|it| it == line))
         );
     }
-    wait_for_captures(&sandbox);
 }
 
 #[test]
@@ -228,8 +142,83 @@ fn each_host_gets_its_own_form_and_cursor_gets_it_once() {
     let in_cursor = json!({ "hook_event_name": "beforeSubmitPrompt", "cursor_version": "3", "workspace_roots": [sandbox.path("")] });
     sandbox.atodds(&["setup", "cursor"]).text();
     let own = reply("cursor", in_cursor.clone());
-    assert!(own["continue"] == true && own["additional_context"].as_str().unwrap().contains("t-1"));
-    assert_eq!(reply("claude-code", in_cursor)["additional_context"], "");
+    assert_eq!(own, json!({ "continue": true }));
+    let mut starting = in_cursor;
+    starting["hook_event_name"] = "sessionStart".into();
+    assert!(
+        reply("cursor", starting.clone())["additional_context"]
+            .as_str()
+            .unwrap()
+            .contains("t-1")
+    );
+    assert_eq!(reply("claude-code", starting), Value::Null);
+
+    let in_copilot =
+        json!({ "hook_event_name": "SessionStart", "timestamp": "2026-03-01T09:30:00Z" });
+    sandbox.atodds(&["setup", "vscode"]).text();
+    assert!(
+        reply("vscode", in_copilot.clone())
+            .to_string()
+            .contains("t-1")
+    );
+    assert_eq!(reply("claude-code", in_copilot), Value::Null);
+}
+
+#[test]
+fn half_an_emoji_spoils_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.atodds(&["remember", FRIDAYS, NEVER_FRIDAYS]).text();
+    let event = prompt("Hi HALF").replace("HALF", "\\ud83d");
+    assert!(context(sandbox.atodds(&["hook"]), event).contains("(t-1)"));
+}
+
+#[test]
+fn the_person_hears_once_that_they_have_not_logged_in() {
+    let sandbox = Sandbox::new();
+    sandbox.write("atodds.toml", "url = \"http://127.0.0.1:9\"");
+    let chat = Chat::new(&sandbox);
+    let first = chat.start();
+    assert!(
+        first.person.contains("atodds login http://127.0.0.1:9")
+            && first.model.contains("could not be read")
+    );
+    assert_eq!(chat.say("Go on"), Heard::default());
+}
+
+#[test]
+fn a_fresh_clone_is_told_once_that_it_has_no_memory() {
+    let sandbox = Sandbox::new();
+    let chat = Chat::new(&sandbox);
+    let first = chat.start();
+    assert!(first.person.contains("no memory yet") && first.model.contains("remember"));
+    assert_eq!(chat.start().person, "");
+    assert_eq!(chat.say("What time is it?"), Heard::default());
+    assert!(!sandbox.store().exists());
+}
+
+#[test]
+fn neither_the_hook_nor_its_background_work_downloads_a_model() {
+    let hub = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    hub.set_nonblocking(true).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("AGENTS.md", "Tea is free");
+    sandbox.atodds(&["import", "."]).text();
+    sandbox.write("AGENTS.md", "Coffee is dear");
+    for event in [prompt(NEVER_FRIDAYS), start()] {
+        let run = sandbox
+            .atodds(&["hook"])
+            .env("ATODDS_MODELS", "english")
+            .env("ATODDS_OFFLINE", "");
+        context(
+            run.env(
+                "HF_ENDPOINT",
+                format!("http://{}", hub.local_addr().unwrap()),
+            ),
+            event,
+        );
+    }
+    eventually(|| sandbox.atodds(&["list"]).text().contains("Coffee"));
+    assert!(hub.accept().is_err());
 }
 
 #[test]
@@ -286,16 +275,8 @@ fn with_more_than_a_page_of_tensions_each_one_shown_is_known_to_be_answered() {
     let text = reply["hookSpecificOutput"]["additionalContext"]
         .as_str()
         .unwrap();
-    let id = regex::Regex::new(r"\bt-\d+").unwrap();
-    let ids = |part: &str| -> std::collections::BTreeSet<String> {
-        id.find_iter(part)
-            .map(|it| it.as_str().to_owned())
-            .collect()
-    };
-    let (block, note) = text.split_once("only they can confirm").unwrap();
-    assert!(
-        ids(block).len() > 50 && text.chars().count() <= 10_000,
-        "{text}"
-    );
-    assert_eq!(ids(block), ids(note));
+    let shown = text.matches("conflicts with").count();
+    assert!(shown > 50 && text.chars().count() <= 10_000, "{text}");
+    assert_eq!(text.matches("The user chose the second").count(), shown);
+    assert!(!text.contains("Ask:"));
 }
