@@ -14,7 +14,8 @@ use crate::spool;
 
 /// Starts the background process. If that fails, the work waits for the next try.
 pub fn start(workspace: &Workspace) {
-    if !workspace.has_backend() && spool::waiting(&workspace.config) == 0 {
+    let has_work = |store: &Workspace| store.has_backend() || spool::waiting(&store.config) > 0;
+    if !has_work(workspace) && !has_work(&workspace.personal()) {
         return;
     }
     let Ok(mut command) = env::current_exe().map(Command::new) else {
@@ -84,7 +85,28 @@ pub fn start_after_write(workspace: &Workspace) {
     }
 }
 
+/// Whether a message is waiting for either store.
+pub fn has_messages(workspace: &Workspace) -> bool {
+    let configs = [&workspace.config, &workspace.config.personal()];
+    configs
+        .iter()
+        .any(|config| spool::waiting(config) + spool::unread(config) > 0)
+}
+
 pub fn run(workspace: &Workspace) -> Result<()> {
+    let own = workspace.personal();
+    // Messages come first, and a server that is down must not hold up the user's own.
+    let (own_sent, sent) = (send_messages(&own), send_messages(workspace));
+    #[cfg(unix)]
+    let _ = rustix::process::nice(10);
+    let checked = sent.and_then(|()| check(workspace));
+    if own.has_store() {
+        check(&own)?;
+    }
+    own_sent.and(checked)
+}
+
+fn send_messages(workspace: &Workspace) -> Result<()> {
     let mut has_retried = false;
     // Whoever holds the lock looks again after letting go, so a message that came meanwhile is not left.
     while spool::waiting(&workspace.config) > 0
@@ -100,8 +122,10 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         }
         spool::send_all(workspace)?;
     }
-    #[cfg(unix)]
-    let _ = rustix::process::nice(10);
+    Ok(())
+}
+
+fn check(workspace: &Workspace) -> Result<()> {
     workspace.with_backend(IfMissing::Fail, |backend| {
         // A file that cannot be read now is tried again later, and must not keep the rest from running.
         let _ = checkout::follow(workspace, backend);

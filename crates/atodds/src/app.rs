@@ -12,6 +12,8 @@ use crate::{
 
 pub struct App {
     pub workspace: Workspace,
+    /// Under --personal, `workspace` is the user's own store, and this is the project's.
+    pub project: Option<Workspace>,
     pub out: Output,
 }
 
@@ -20,8 +22,19 @@ impl App {
         let workspace = Workspace::new(config, Arc::new(Bars::default()), output::note)?;
         Ok(Self {
             workspace,
+            project: None,
             out: Output { json },
         })
+    }
+
+    pub fn turn_to_personal(&mut self) {
+        let own = self.workspace.personal();
+        self.project = Some(std::mem::replace(&mut self.workspace, own));
+    }
+
+    /// Returns the project's store, with or without --personal.
+    pub fn project(&self) -> &Workspace {
+        self.project.as_ref().unwrap_or(&self.workspace)
     }
 }
 

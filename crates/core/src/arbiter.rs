@@ -166,7 +166,9 @@ fn is_too_risky_to_rank(new: &Claim, conflict: &Conflict) -> bool {
         .any(|claim| claim.is_protected() || claim.status == ClaimStatus::Disputed)
         || conflict.impact == Impact::Critical
         || loser_is_entangled
-        || (old.confidence == new.confidence && conflict.same_batch)
+        || (old.confidence == new.confidence
+            && conflict.same_batch
+            && !old.is_dated_apart_from(new))
 }
 
 /// No act of an agent holds a protected claim that is in service, or disputes a backed one.

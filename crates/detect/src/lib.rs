@@ -14,6 +14,7 @@ mod compare;
 mod detector;
 mod diff;
 mod embedding;
+pub mod expiry;
 pub mod facts;
 pub mod features;
 mod fragment;

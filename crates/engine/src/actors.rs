@@ -2,7 +2,7 @@
 
 use atodds_core::{
     Error, NextStep, Result, limits,
-    records::{Actor, ActorKind, Claim, Role},
+    records::{Actor, ActorKind, By, Claim, Role},
     secrets,
     text::excerpt,
 };
@@ -144,7 +144,14 @@ fn find_any_actor(tx: &Tx, name: &str) -> Result<Actor> {
 
 /// Returns the person who confirmed or asserted the claim, or the operator of the agent that did.
 pub(crate) fn person_behind(tx: &Tx, claim: &Claim) -> Result<Option<String>> {
-    let by = claim.confirmed_by.as_ref().unwrap_or(&claim.asserted_by);
+    person_of(
+        tx,
+        claim.confirmed_by.as_ref().unwrap_or(&claim.asserted_by),
+    )
+}
+
+/// Returns the person, or the one that the agent works for.
+pub(crate) fn person_of(tx: &Tx, by: &By) -> Result<Option<String>> {
     Ok(match by.kind {
         ActorKind::Human => Some(by.name.clone()),
         ActorKind::Agent => tx.actor(&by.name)?.and_then(|agent| agent.operator),

@@ -61,6 +61,7 @@ impl Engine {
             project: own_project,
             token,
             key: None,
+            said_in: None,
         };
         match project {
             Some(project) => session.in_project(project),

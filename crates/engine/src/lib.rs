@@ -19,6 +19,7 @@ mod reading_ledger;
 mod roles;
 mod session;
 mod sign_in;
+mod speakers;
 mod store;
 mod tokens;
 mod transfer;

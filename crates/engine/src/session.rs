@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use atodds_core::{
     Error, NextStep, Result, limits,
-    records::{Action, Actor, ActorKind, Event, Role, Timestamp, TokenInfo, days_before},
+    records::{Action, Actor, ActorKind, Claim, Event, Role, Timestamp, TokenInfo, days_before},
     secrets,
 };
 
@@ -21,6 +21,8 @@ pub struct Session<'a> {
     pub(crate) project: String,
     pub(crate) token: Option<TokenInfo>,
     pub(crate) key: Option<IdempotencyKey>,
+    /// In a personal store, stands for the project that the caller is working in.
+    pub(crate) said_in: Option<String>,
 }
 
 /// Proof that the caller is a person. What only a person may do is a method of this.
@@ -67,6 +69,26 @@ impl Session<'_> {
             project: project.to_owned(),
             ..self.clone()
         })
+    }
+
+    /// With a `project`, makes it a session in a person's own store. What they have not confirmed is then served only where
+    /// `project` is the one that it was said in.
+    #[must_use]
+    pub fn personal(self, project: Option<String>) -> Self {
+        Self {
+            said_in: project,
+            ..self
+        }
+    }
+
+    /// Whether the claim is for the project that the caller is working in.
+    pub(crate) fn is_for_here(&self, claim: &Claim) -> bool {
+        self.said_in.is_none()
+            || claim.is_confirmed()
+            || claim
+                .sources
+                .iter()
+                .any(|source| source.said_in == self.said_in)
     }
 
     /// Whether the credential reaches no other project.

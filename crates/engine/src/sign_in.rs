@@ -106,6 +106,7 @@ impl Engine {
             project,
             token,
             key: None,
+            said_in: None,
         }
         .sign_in()
     }

@@ -88,6 +88,16 @@ impl FrontMatter {
         Some(value.trim().trim_matches(['"', '\'']))
     }
 
+    /// Returns a key's text, whether it stands at the top or one level down, under `group`.
+    pub fn text_in(&self, group: &str, key: &str) -> Option<&str> {
+        let nested = || {
+            let mut entries = self.values.get(group)?.split(',').filter_map(entry);
+            let (_, value) = entries.find(|(name, _)| *name == key)?;
+            Some(value.trim().trim_matches(['"', '\'']))
+        };
+        self.text(key).or_else(nested)
+    }
+
     pub fn is(&self, key: &str, wanted: &str) -> bool {
         self.text(key)
             .is_some_and(|value| value.eq_ignore_ascii_case(wanted))

@@ -15,6 +15,9 @@ use crate::{Config, Instructions, Workspace, location::name_for};
 
 /// Returns `None` if the working folder is no checkout of the store's project.
 pub fn view(config: &Config, host: Option<Host>, imported: &[String]) -> Option<HostView> {
+    if config.is_personal() {
+        return None;
+    }
     let view = HostView::read(&config.root, &config.here, host, imported);
     let is_own_store = !config.is_store_named && config.server.is_none();
     let has_imported_file = imported.iter().any(|path| config.root.join(path).exists());

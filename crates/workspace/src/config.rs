@@ -2,10 +2,11 @@
 
 use std::{
     env,
+    fmt::Display,
     path::{Path, PathBuf},
 };
 
-use atodds_core::{Error, Result};
+use atodds_core::{Error, Result, context::PERSONAL};
 use atodds_engine::{Credential, Location};
 use atodds_models::{ModelFiles, Profile};
 use atodds_scan::{
@@ -37,6 +38,7 @@ pub struct Flags {
     pub offline: bool,
 }
 
+#[derive(Clone)]
 pub struct Config {
     pub flags: Flags,
     /// The working folder.
@@ -54,6 +56,8 @@ pub struct Config {
     pub model_files: ModelFiles,
     pub token: Option<String>,
     pub agent_marker: Option<&'static str>,
+    /// If the store is the user's own, a digest that stands for the project of the working folder.
+    pub said_in: Option<String>,
 }
 
 fn variable(name: &str) -> Result<Option<String>> {
@@ -132,6 +136,7 @@ impl Config {
             model_files,
             token: variable("ATODDS_TOKEN")?,
             agent_marker: caller::agent_marker(),
+            said_in: None,
             flags,
         })
     }
@@ -143,6 +148,47 @@ impl Config {
         self
     }
 
+    /// Returns the settings for the user's own store. No server, token or setting of a repository has a say in it.
+    #[must_use]
+    pub fn personal(&self) -> Self {
+        if self.is_personal() {
+            return self.clone();
+        }
+        Self {
+            store: Location::File(location::personal_store()),
+            is_store_named: false,
+            store_home: None,
+            server: None,
+            project: None,
+            token: None,
+            said_in: Some(location::name_for(&self.identity())),
+            ..self.clone()
+        }
+    }
+
+    pub fn is_personal(&self) -> bool {
+        self.said_in.is_some()
+    }
+
+    /// Writes an id of this store as a context does.
+    pub fn label(&self, id: impl Display) -> String {
+        format!("{}{id}", if self.is_personal() { PERSONAL } else { "" })
+    }
+
+    /// Returns the start of a command that acts on this store.
+    pub fn program(&self) -> &'static str {
+        if self.is_personal() {
+            "atodds --personal"
+        } else {
+            "atodds"
+        }
+    }
+
+    fn identity(&self) -> String {
+        let said_in = self.said_in.as_deref().unwrap_or_default();
+        format!("{} {:?}{said_in}", self.place(), self.project)
+    }
+
     /// Names the server or the store, without any password.
     pub fn place(&self) -> String {
         self.server
@@ -152,7 +198,7 @@ impl Config {
 
     /// Returns this user's own folder for what is remembered about the store and project.
     pub fn state_folder(&self) -> PathBuf {
-        location::state_folder(&format!("{} {:?}", self.place(), self.project))
+        location::state_folder(&self.identity())
     }
 
     /// Whether other people may read the store.

@@ -15,10 +15,12 @@ mod logins;
 pub mod outdated;
 pub mod packets;
 pub mod paths;
+pub mod personal;
 pub mod saved_reader;
 mod server_address;
 mod trust;
 mod workspace;
+pub mod yielding;
 
 pub use caller::is_sandboxed;
 pub use config::{Config, Flags};

@@ -130,6 +130,11 @@ pub fn user_config_folder() -> PathBuf {
         .join("atodds")
 }
 
+pub fn personal_store() -> PathBuf {
+    let data = Xdg::new().map(|xdg| xdg.data_dir()).unwrap_or_default();
+    data.join("atodds").join("personal.db")
+}
+
 /// Returns this user's own folder for whatever `subject` names.
 pub fn state_folder(subject: &str) -> PathBuf {
     let state = Xdg::new()

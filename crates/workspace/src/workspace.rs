@@ -46,6 +46,21 @@ impl Workspace {
         })
     }
 
+    /// Returns the user's own store, with the same models.
+    #[must_use]
+    pub fn personal(&self) -> Self {
+        Self {
+            config: self.config.personal(),
+            detector: self.detector.clone(),
+            note: self.note,
+        }
+    }
+
+    /// Returns the user's own store, if there is one and this is not it.
+    pub fn personal_if_any(&self) -> Option<Self> {
+        Some(self.personal()).filter(|own| own.has_store() && !self.config.is_personal())
+    }
+
     /// Returns false only if the store is a file that is known to be missing.
     pub fn has_store(&self) -> bool {
         match &self.config.store {
@@ -105,7 +120,10 @@ impl Workspace {
         match if_missing {
             IfMissing::Create => self.open_store(),
             IfMissing::Empty => {
-                (self.note)(&format!("{missing} yet; `atodds remember` makes one"));
+                (self.note)(&format!(
+                    "{missing} yet; `{} remember` makes one",
+                    self.config.program()
+                ));
                 Engine::open(&Location::Memory, self.detector.clone())
             }
             IfMissing::Fail => {
@@ -123,11 +141,11 @@ impl Workspace {
         let config = &self.config;
         let done = match &config.server {
             Some(server) => act(Backend::Remote(&self.client(server)?)),
-            None => act(Backend::Local(
-                &self
-                    .open(if_missing)?
-                    .session(&config.credential(), config.project.as_deref())?,
-            )),
+            None => {
+                let engine = self.open(if_missing)?;
+                let session = engine.session(&config.credential(), config.project.as_deref())?;
+                act(Backend::Local(&session.personal(config.said_in.clone())))
+            }
         };
         done.map_err(|mut error| {
             // A person in a script is often surprised to be the agent.

@@ -4,16 +4,17 @@ use std::{collections::BTreeMap, fs, sync::Arc, time::Duration};
 
 use atodds_api::{GetContext, ListImports};
 use atodds_core::{
-    Error, Result,
+    Error, Result, capture,
+    context::Context,
     records::{TensionId, Tier},
-    text::one_line,
+    text::{self, Span, one_line},
 };
 use atodds_engine::{
     Conversation,
     views::{ContextReply, ConversationNews},
 };
 use atodds_scan::{Host, HostView};
-use atodds_workspace::{Workspace, checkout, paths};
+use atodds_workspace::{Config, Workspace, checkout, paths, personal};
 
 use super::{
     event::{Event, Moment},
@@ -36,6 +37,8 @@ const HOW_TO_ASK: &str = "only the user can answer a question above, so it is pu
 
 struct Fetched {
     reply: ContextReply,
+    /// What the personal store adds, if there is one.
+    own: Option<Result<ContextReply>>,
     view: Option<HostView>,
     is_any_file_imported: bool,
 }
@@ -46,9 +49,16 @@ pub fn preview(workspace: &Workspace, host: Host) -> Result<String> {
         look_ahead: Some(0),
         ..request(None, Conversation::default())
     };
-    let fetched = fetch(workspace, host, request)?.reply;
+    let Fetched {
+        reply: fetched,
+        own,
+        ..
+    } = fetch(workspace, host, request, Conversation::default())?;
     let mut reply = Reply::default();
-    reply.block = fetched.context.text;
+    reply.add_block(&fetched.context.text);
+    if let Some(own) = own {
+        reply.add_block(&own?.context.text);
+    }
     if fetched.conversation.is_some_and(|news| news.has_question) {
         reply.note(HOW_TO_ASK);
     }
@@ -68,7 +78,8 @@ pub fn brief(
         return false;
     }
     let Fetched {
-        reply: mut context,
+        reply: context,
+        own,
         view,
         is_any_file_imported,
     } = match fetch_in_time(workspace, event, memory) {
@@ -82,18 +93,28 @@ pub fn brief(
     };
     memory.is_failing = false;
     hosts::note_context_fetched(event.host, &workspace.config);
-    let news = context.conversation.take().unwrap_or_default();
     let is_subagent = matches!(event.moment, Moment::SubagentStart | Moment::ToolCall(_));
-    if is_subagent {
-        reply.block = context.context.text;
-        if news.has_question {
+    let mut tell = |config: &Config, mut context: ContextReply| {
+        let news = context.conversation.take().unwrap_or_default();
+        reply.add_block(&context.context.text);
+        if !is_subagent {
+            tell_person(config, &context, &news, memory, reply);
+            tell_model(config, &context.context, &news, memory, reply);
+        } else if news.has_question {
             reply.note("only the user can answer a question above, so it belongs in your report if it bears on the task");
         }
+    };
+    tell(&workspace.config, context);
+    match own {
+        Some(Ok(context)) => tell(&workspace.config.personal(), context),
+        Some(Err(error)) if memory.is_untold("personal failure".into()) => {
+            reply.notify(&shortened(&error.message))
+        }
+        _ => {}
+    }
+    if is_subagent {
         return false;
     }
-
-    tell_person(&context, &news, memory, reply);
-    tell_model(context, &news, memory, reply);
     if matches!(event.moment, Moment::SessionStart { .. }) && memory.is_fresh {
         let source = speaker::is_attended(event).then(|| event.source());
         say_when_to_save(source.as_deref(), reply);
@@ -133,15 +154,23 @@ fn request(task: Option<String>, conversation: Conversation) -> GetContext {
     }
 }
 
-fn fetch_in_time(workspace: &Arc<Workspace>, event: &Event, memory: &Memory) -> Result<Fetched> {
+fn fetch_in_time(
+    workspace: &Arc<Workspace>,
+    event: &Event,
+    memory: &mut Memory,
+) -> Result<Fetched> {
     let host = event.host;
-    let attempt = |task: Option<String>| {
-        let conversation = Conversation {
+    let [conversation, own_conversation] =
+        [&workspace.config, &workspace.config.personal()].map(|store| Conversation {
             source: event.session.as_ref().map(|_| event.source()),
-            had: memory.had.clone(),
+            had: memory.of(store).had.clone(),
             repeat_tensions: !event.is_compaction_reported(),
-        };
-        let mut request = request(task, conversation);
+        });
+    let attempt = |task: Option<String>| {
+        let (mut request, own_conversation) = (
+            request(task, conversation.clone()),
+            own_conversation.clone(),
+        );
         match event.moment {
             Moment::SubagentStart | Moment::ToolCall(_) => request.budget = Some(SMALL_BUDGET),
             // A resumed conversation has its claims, and gets those that later prompts call for.
@@ -149,11 +178,11 @@ fn fetch_in_time(workspace: &Arc<Workspace>, event: &Event, memory: &Memory) -> 
             _ => {}
         }
         waiting::at_most(TIMEOUT, workspace, move |workspace| {
-            fetch(workspace, host, request)
+            fetch(workspace, host, request, own_conversation)
         })
     };
     // With no store there is nothing to rank, so no model is worth loading.
-    let chars = if workspace.has_backend() {
+    let chars = if workspace.has_backend() || workspace.personal().has_store() {
         TASK_CHARS
     } else {
         0
@@ -169,26 +198,51 @@ fn fetch_in_time(workspace: &Arc<Workspace>, event: &Event, memory: &Memory) -> 
     fetched.unwrap_or_else(waiting::too_late)
 }
 
-fn fetch(workspace: &Workspace, host: Host, mut request: GetContext) -> Result<Fetched> {
+fn fetch(
+    workspace: &Workspace,
+    host: Host,
+    mut request: GetContext,
+    own_conversation: Conversation,
+) -> Result<Fetched> {
     let config = &workspace.config;
     let named = paths::named_in(config, request.task.as_deref().unwrap_or_default());
     if config.here != config.root && named.is_empty() {
         request.path = Some(paths::of_context(config, "."));
     }
+    let beside = GetContext {
+        conversation: Some(own_conversation),
+        ..personal::request_beside(&request)
+    };
+    if config.is_shared() {
+        request.task = request.task.as_deref().map(without_personal_statements);
+    }
     waiting::read(workspace, |backend| {
         let imported = backend.call_with_timeout(TIMEOUT, ListImports {})?.paths;
         let view = checkout::view(config, Some(host), &imported);
         request.checkout = view.as_ref().map(|view| view.lines(Some(&named)));
+        let reply = backend.call_with_timeout(TIMEOUT, request)?;
         Ok(Fetched {
-            reply: backend.call_with_timeout(TIMEOUT, request)?,
+            own: workspace
+                .personal_if_any()
+                .map(|own| personal::context(&own, beside, backend, &reply.context)),
+            reply,
             view,
             is_any_file_imported: !imported.is_empty(),
         })
     })
 }
 
-fn listed(ids: impl IntoIterator<Item = impl ToString>) -> String {
-    let mut ids: Vec<String> = ids.into_iter().map(|id| id.to_string()).collect();
+/// A prompt serves a search of the team's store, which need not hear what the user says of themselves.
+fn without_personal_statements(prompt: &str) -> String {
+    let mut sentences = Span::all_of(&text::sentences(prompt), prompt);
+    sentences.retain(|sentence| {
+        !(text::is_personal(sentence) && capture::holds_standing_claim(sentence))
+    });
+    sentences.join(" ")
+}
+
+fn listed(ids: impl IntoIterator<Item = String>) -> String {
+    let mut ids: Vec<String> = ids.into_iter().collect();
     ids.dedup();
     if ids.len() > MOST_NAMED {
         let more = ids.split_off(MOST_NAMED).len();
@@ -198,12 +252,13 @@ fn listed(ids: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 fn tell_model(
-    context: ContextReply,
+    config: &Config,
+    context: &Context,
     news: &ConversationNews,
     memory: &mut Memory,
     reply: &mut Reply,
 ) {
-    let context = context.context;
+    let memory = memory.of(config);
     memory.had.retain(|id| !news.withdrawn.contains(id));
     let entries = || context.entries.iter().chain(&context.overruled);
     let mut is_any_tension_new = false;
@@ -212,7 +267,6 @@ fn tell_model(
     }
     memory.has_tensions =
         !news.still_open.is_empty() || entries().any(|entry| entry.tier == Tier::L0);
-    reply.block = context.text;
 
     if news.has_question && is_any_tension_new {
         reply.note(HOW_TO_ASK);
@@ -221,23 +275,32 @@ fn tell_model(
         news.withdrawn.iter().partition(|id| id.starts_with("t-"));
     let mut parts = Vec::new();
     if !claims.is_empty() {
-        parts.push(format!("no longer in force: {}", listed(claims)));
+        parts.push(format!(
+            "no longer in force: {}",
+            listed(claims.iter().map(|id| config.label(id)))
+        ));
     }
     if !tensions.is_empty() {
         let ids = tensions.iter().filter_map(|id| id.split('/').next());
-        parts.push(format!("no longer in question: {}", listed(ids)));
+        parts.push(format!(
+            "no longer in question: {}",
+            listed(ids.map(|id| config.label(id)))
+        ));
     }
     let (answered, unanswered): (Vec<&TensionId>, Vec<_>) = news
         .still_open
         .iter()
         .partition(|id| news.answered.contains(id));
     if !unanswered.is_empty() {
-        parts.push(format!("still open: {}", listed(unanswered)));
+        parts.push(format!(
+            "still open: {}",
+            listed(unanswered.iter().map(|id| config.label(id)))
+        ));
     }
     if !answered.is_empty() {
         parts.push(format!(
             "answered by the user, who has yet to confirm it: {}",
-            listed(answered)
+            listed(answered.iter().map(|id| config.label(id)))
         ));
     }
     if !parts.is_empty() {
@@ -246,24 +309,26 @@ fn tell_model(
 }
 
 fn tell_person(
+    config: &Config,
     context: &ContextReply,
     news: &ConversationNews,
     memory: &mut Memory,
     reply: &mut Reply,
 ) {
     for claim in news.kept.iter().rev() {
-        report_kept(claim, None, memory, reply);
+        report_kept(config, claim, None, memory, reply);
     }
     let mut answered = news.answered.clone();
-    answered.retain(|id| memory.is_untold(format!("answered {id}")));
+    answered.retain(|id| memory.is_untold(format!("answered {}", config.label(id))));
+    let atodds = config.program();
     match answered[..] {
         [] => {}
         [id] => reply.notify(&format!(
-            "your answer to {id} is on file. To settle it, run `atodds resolve {id} --accept` in a terminal."
+            "your answer to {id} is on file. To settle it, run `{atodds} resolve {id} --accept` in a terminal."
         )),
         _ => reply.notify(&format!(
-            "your answers to {} are on file. To settle them, run `atodds resolve` in a terminal.",
-            listed(answered)
+            "your answers to {} are on file. To settle them, run `{atodds} resolve` in a terminal.",
+            listed(answered.iter().map(|id| config.label(id)))
         )),
     }
     let mut missing: Vec<_> = context

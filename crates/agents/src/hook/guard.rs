@@ -9,7 +9,7 @@ use atodds_core::{
     text::excerpt_of,
 };
 use atodds_engine::views::ClaimRecord;
-use atodds_workspace::{Workspace, paths};
+use atodds_workspace::{Config, Workspace, paths};
 
 use super::{
     reply::{Reply, Stop, shortened},
@@ -21,6 +21,13 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 const QUOTED_CHARS: usize = 1_000;
 
 pub fn check(workspace: &Arc<Workspace>, acts: &Acts, reply: &mut Reply) {
+    check_in(workspace, acts, reply);
+    if let Some(own) = workspace.personal_if_any() {
+        check_in(&Arc::new(own), acts, reply);
+    }
+}
+
+fn check_in(workspace: &Arc<Workspace>, acts: &Acts, reply: &mut Reply) {
     if !workspace.has_backend() && !workspace.config.is_store_named {
         return;
     }
@@ -41,13 +48,15 @@ pub fn check(workspace: &Arc<Workspace>, acts: &Acts, reply: &mut Reply) {
         let act = stopped_act(enforcement, &acts.commands, &files)?;
         Some(Stop {
             asks: enforcement.ask,
-            reason: reason(claim, &act),
+            reason: reason(&workspace.config, claim, &act),
         })
     };
     // A refusal goes before a question.
-    reply.stop = claims
-        .iter()
-        .filter_map(stop_for)
+    reply.stop = reply
+        .stop
+        .take()
+        .into_iter()
+        .chain(claims.iter().filter_map(stop_for))
         .min_by_key(|stop| stop.asks);
 }
 
@@ -70,7 +79,12 @@ fn enforced(workspace: &Workspace) -> Result<Vec<ClaimRecord>> {
                 ..ListClaims::default()
             };
             let page = backend.call_with_timeout(TIMEOUT, request)?;
-            claims.extend(page.claims.into_iter().map(|claim| claim.record));
+            claims.extend(
+                page.claims
+                    .into_iter()
+                    .filter(|claim| !claim.expired)
+                    .map(|claim| claim.record),
+            );
             cursor = page.next_cursor;
             if cursor.is_none() {
                 return Ok(claims);
@@ -92,11 +106,12 @@ fn stopped_act(enforcement: &Enforcement, commands: &[String], files: &[String])
     Some(format!("A change to {}", excerpt_of(file, 200)))
 }
 
-fn reason(claim: &ClaimRecord, act: &str) -> String {
+fn reason(config: &Config, claim: &ClaimRecord, act: &str) -> String {
     let words = excerpt_of(&claim.text, QUOTED_CHARS);
+    let who = if config.is_personal() { "user" } else { "team" };
     let mut reason = format!(
-        "{act} goes against a rule that the team enforces with atodds: {words} ({}).",
-        claim.id
+        "{act} goes against a rule that the {who} enforces with atodds: {words} ({}).",
+        config.label(claim.id)
     );
     let mut rulings = claim.notes.iter();
     if let Some(note) = rulings.rfind(|note| note.standing != Standing::Yields) {

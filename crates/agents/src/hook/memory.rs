@@ -24,8 +24,8 @@ pub struct Memory {
     /// Whether the model has had nothing from a hook, or has lost it.
     #[serde(skip)]
     pub is_fresh: bool,
-    /// The ids of the entries that the model has had since it was last compacted.
-    pub had: BTreeSet<String>,
+    project: OfStore,
+    personal: OfStore,
     /// A digest of each instruction file that the model has read, by its path.
     pub files_read: Option<BTreeMap<String, String>>,
     /// A digest of all the checkout's instruction files, as they were at the last event.
@@ -36,19 +36,43 @@ pub struct Memory {
     scheduled: BTreeSet<String>,
     /// How many prompts there have been since the host started.
     pub prompts: usize,
-    /// The number of the prompt at which the person was last told of something kept.
-    pub last_kept_at: Option<usize>,
-    /// Whether the person may have been asked a tension's question.
-    pub has_tensions: bool,
     /// Whether the model has been told that the store cannot be read.
     pub is_failing: bool,
 }
 
+/// What a conversation has had from one store.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OfStore {
+    /// The ids of the entries that the model has had since it was last compacted.
+    pub had: BTreeSet<String>,
+    /// The number of the prompt at which the person was last told of something kept.
+    pub last_kept_at: Option<usize>,
+    /// Whether the person may have been asked a tension's question.
+    pub has_tensions: bool,
+}
+
 impl Memory {
+    pub fn of(&mut self, store: &Config) -> &mut OfStore {
+        if store.is_personal() {
+            &mut self.personal
+        } else {
+            &mut self.project
+        }
+    }
+
+    /// Returns the number of the last prompt of which either store kept something.
+    pub fn last_kept_at(&self) -> Option<usize> {
+        self.project.last_kept_at.max(self.personal.last_kept_at)
+    }
+
     pub fn load(config: &Config, event: &Event) -> Self {
         let Some(session) = &event.session else {
             return Self {
-                has_tensions: true,
+                project: OfStore {
+                    has_tensions: true,
+                    ..OfStore::default()
+                },
                 ..Self::default()
             };
         };
@@ -66,11 +90,14 @@ impl Memory {
     /// Forgets what the model has had, unless it `keeps_context`.
     pub fn start(&mut self, keeps_context: bool) {
         self.is_fresh = !keeps_context || !self.file.as_ref().is_some_and(|file| file.exists());
-        if self.is_fresh {
-            self.had.clear();
+        for store in [&mut self.project, &mut self.personal] {
+            if self.is_fresh {
+                store.had.clear();
+            }
+            store.last_kept_at = store.last_kept_at.map(|_| 0);
         }
         (self.files_read, self.is_failing) = (None, false);
-        (self.prompts, self.last_kept_at) = (0, self.last_kept_at.map(|_| 0));
+        self.prompts = 0;
         self.delete_old_files();
     }
 

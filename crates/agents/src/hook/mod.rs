@@ -26,7 +26,7 @@ use reply::{Reply, shortened};
 use serde_json::{Value, json};
 use tool_call::ToolCall;
 
-use crate::{background, spool};
+use crate::background;
 
 /// Returns the reply to an event, if it needs one. `open` is called in the folder that the event names.
 pub fn answer(
@@ -82,7 +82,7 @@ fn respond(workspace: &Arc<Workspace>, event: &Event, reply: &mut Reply) {
             }
             let has_files_changed = briefing::brief(workspace, event, &mut memory, reply);
             memory.save();
-            if has_files_changed || spool::waiting(config) + spool::unread(config) > 0 {
+            if has_files_changed || background::has_messages(workspace) {
                 background::start(workspace);
             }
         }

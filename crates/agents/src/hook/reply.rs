@@ -2,6 +2,7 @@
 
 use atodds_core::{context::NOTE, text::one_line};
 use atodds_scan::Host;
+use atodds_workspace::personal;
 use serde_json::{Value, json};
 
 use super::{
@@ -15,7 +16,7 @@ const MOST_CHARS: usize = 9_900;
 #[derive(Default)]
 pub struct Reply {
     /// The context, for the model.
-    pub block: String,
+    block: String,
     notes: Vec<String>,
     notices: Vec<String>,
     pub stop: Option<Stop>,
@@ -44,9 +45,16 @@ fn with_lines(mut text: String, lines: &[String]) -> String {
 }
 
 impl Reply {
+    pub fn add_block(&mut self, text: &str) {
+        self.block = personal::after(&self.block, text);
+    }
+
     /// Tells the model something, after the block.
     pub fn note(&mut self, text: &str) {
-        self.notes.push(format!("{NOTE} {text})"));
+        let note = format!("{NOTE} {text})");
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 
     /// Tells the person something. The model does not see it, so it may name a person's command.

@@ -7,7 +7,8 @@ use atodds_api::{
 };
 use atodds_core::{Error, Result, scope::Scope};
 use atodds_engine::views::{ClaimView, Receipt};
-use atodds_workspace::{checkout, paths};
+use atodds_scan::import::dates;
+use atodds_workspace::{checkout, paths, personal};
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::Value;
@@ -21,8 +22,10 @@ use super::{
 };
 use crate::{background, hosts};
 
-impl From<Claim> for ClaimInput {
-    fn from(claim: Claim) -> Self {
+impl TryFrom<Claim> for ClaimInput {
+    type Error = Error;
+
+    fn try_from(claim: Claim) -> Result<Self> {
         let Claim {
             text,
             kind,
@@ -34,12 +37,14 @@ impl From<Claim> for ClaimInput {
             paths,
             when,
             supersedes,
+            expires_at,
+            observed_at,
         } = claim;
         let scope = Some(Scope {
             paths: paths.unwrap_or_default(),
             when,
         });
-        Self {
+        Ok(Self {
             text,
             kind,
             relayed,
@@ -49,8 +54,14 @@ impl From<Claim> for ClaimInput {
             tags,
             scope,
             supersedes,
+            expires_at: expires_at
+                .map(|day| dates::typed_end("expiresAt", &day))
+                .transpose()?,
+            observed_at: observed_at
+                .map(|day| dates::typed_time("observedAt", &day))
+                .transpose()?,
             ..Self::default()
-        }
+        })
     }
 }
 
@@ -58,6 +69,9 @@ impl From<Claim> for ClaimInput {
 struct Remembered {
     #[serde(flatten)]
     receipt: replies::Receipt,
+    /// Its ids are those of the user's own store.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    personal: bool,
     /// A model does what a reply says far more surely than what a tool's description said earlier.
     #[serde(skip_serializing_if = "Option::is_none")]
     next: Option<String>,
@@ -65,7 +79,12 @@ struct Remembered {
 
 impl Remembered {
     /// `is_gone` tells a line that the caller's checkout does not have, which is no guidance there.
-    fn new(mut receipt: Receipt, is_saved: bool, is_gone: impl Fn(&ClaimView) -> bool) -> Self {
+    fn new(
+        mut receipt: Receipt,
+        is_saved: bool,
+        personal: bool,
+        is_gone: impl Fn(&ClaimView) -> bool,
+    ) -> Self {
         receipt.related.retain(|related| !is_gone(&related.claim));
         let sides = receipt
             .effects
@@ -83,14 +102,16 @@ impl Remembered {
             ))
         } else {
             to_read_against(&receipt).filter(|_| is_saved).map(|id| {
+                let store = if personal { " and `personal` true" } else { "" };
                 format!(
                     "Read each claim in `related`. If one cannot be true together with {id}, call \
-                    `flag_conflict` with the two ids. {NO_CONFLICT}"
+                    `flag_conflict` with the two ids{store}. {NO_CONFLICT}"
                 )
             })
         };
         Self {
             receipt: receipt.into(),
+            personal,
             next,
         }
     }
@@ -109,7 +130,7 @@ impl Home {
 impl Mcp {
     /// Models often give absolute paths, which only this machine can place in the project.
     fn claim(&self, fields: Value) -> Result<ClaimInput> {
-        let mut claim = ClaimInput::from(parse::<Claim>(fields)?);
+        let mut claim = ClaimInput::try_from(parse::<Claim>(fields)?)?;
         if let (Home::Machine(workspace, _), Some(scope)) = (self.home, &mut claim.scope) {
             paths::root_scope(&workspace.config, scope);
         }
@@ -137,12 +158,13 @@ impl Mcp {
         work: Work,
         request: impl Operation<Reply = Receipt>,
     ) -> Result<CallToolResponse> {
-        let home = self.home;
+        let (home, personal) = (self.home, self.is_personal());
         self.with_backend(context, work, move |backend| {
             let is_gone = home.gone_lines(backend)?;
             Ok(reply(Remembered::new(
                 backend.call(request)?,
                 work == Work::Write,
+                personal,
                 is_gone,
             )))
         })
@@ -154,7 +176,18 @@ impl Mcp {
         mut call: CallToolRequestParams,
         context: &Context,
     ) -> Result<CallToolResponse> {
-        let fields = coerced(&call.name, call.arguments.take().unwrap_or_default());
+        let mut fields = coerced(&call.name, call.arguments.take().unwrap_or_default());
+        self.routed(&mut fields)?
+            .dispatch(call, fields.into(), context)
+            .await
+    }
+
+    async fn dispatch(
+        &self,
+        call: CallToolRequestParams,
+        fields: Value,
+        context: &Context,
+    ) -> Result<CallToolResponse> {
         match call.name.as_ref() {
             "context" => self.context(parse(fields)?, context).await,
             "recall" => {
@@ -166,10 +199,14 @@ impl Mcp {
                 };
                 let home = self.home;
                 self.with_backend(context, Work::Read, move |backend| {
+                    let own = match home {
+                        Home::Machine(workspace, _) => personal::hits_beside(workspace, &request)?,
+                        Home::Server => Vec::new(),
+                    };
                     let mut recalled = backend.call(request)?;
                     let is_gone = home.gone_lines(backend)?;
                     recalled.results.retain(|hit| !is_gone(&hit.claim));
-                    Ok(reply(replies::Recalled::from(recalled)))
+                    Ok(reply(replies::Recalled::new(recalled, own)))
                 })
                 .await
             }
@@ -307,14 +344,20 @@ impl Mcp {
                 Home::Server => None,
             };
             let max_bytes = Some(REPLY_BYTES);
-            backend.call(api::GetContext {
+            let request = api::GetContext {
                 task,
                 budget,
                 path,
                 checkout,
                 max_bytes,
                 ..Default::default()
-            })
+            };
+            match home {
+                Home::Machine(workspace, _) => {
+                    personal::context_of_both(workspace, backend, request)
+                }
+                Home::Server => backend.call(request),
+            }
         });
         let text = fetched.await?.context.text;
         if let Some((config, host)) = local_host {

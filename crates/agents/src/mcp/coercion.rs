@@ -6,9 +6,9 @@ use super::tools;
 
 /// Gives each argument the type that the tool's schema names, where its meaning is plain. Any other
 /// is left as it is, to be refused by name.
-pub fn coerced(tool: &str, mut arguments: Map<String, Value>) -> Value {
+pub fn coerced(tool: &str, mut arguments: Map<String, Value>) -> Map<String, Value> {
     let Some(tool) = tools::ALL.iter().find(|known| known.name == tool) else {
-        return arguments.into();
+        return arguments;
     };
     let schema = |key: &str| tool.input_schema.get(key).unwrap_or(&Value::Null);
     let required = schema("required").as_array().map_or(&[][..], Vec::as_slice);
@@ -35,7 +35,7 @@ pub fn coerced(tool: &str, mut arguments: Map<String, Value>) -> Value {
             *value = (number as u64).into();
         }
     }
-    arguments.into()
+    arguments
 }
 
 fn from_text(text: &str, wanted: &str) -> Option<Value> {

@@ -361,6 +361,9 @@ impl Mcp {
                 command += &format!(" --outcome {outcome}");
             }
         }
+        if self.is_personal() {
+            command += " --personal";
+        }
         if project != DEFAULT_PROJECT {
             command += &format!(" --project {project}");
         }

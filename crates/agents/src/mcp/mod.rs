@@ -8,6 +8,7 @@ mod dialog;
 mod handler;
 mod hints;
 mod packets;
+mod personal;
 mod replies;
 mod review;
 mod state;

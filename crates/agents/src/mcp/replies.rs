@@ -38,6 +38,14 @@ pub struct Claim {
     rest_of: Option<ClaimId>,
     notes: Vec<Note>,
     human_confirmed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speaker: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    observed_at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expires_at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    expired: bool,
 }
 
 impl From<views::ClaimView> for Claim {
@@ -63,6 +71,10 @@ impl From<views::ClaimView> for Claim {
             rest_of: record.rest_of,
             notes: record.notes,
             human_confirmed: view.human_confirmed,
+            speaker: view.speaker,
+            observed_at: record.observed_at,
+            expires_at: record.expires_at,
+            expired: view.expired,
         }
     }
 }
@@ -232,14 +244,17 @@ impl From<views::Hit> for Hit {
 #[serde(rename_all = "camelCase")]
 pub struct Recalled {
     results: Vec<Hit>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    personal: Vec<Hit>,
     total: usize,
     next_cursor: Option<String>,
     skipped_checks: Vec<SkippedCheck>,
 }
 
-impl From<views::Recalled> for Recalled {
-    fn from(view: views::Recalled) -> Self {
+impl Recalled {
+    pub fn new(view: views::Recalled, personal: Vec<views::Hit>) -> Self {
         Self {
+            personal: all(personal),
             results: all(view.results),
             total: view.total,
             next_cursor: view.next_cursor,
@@ -331,6 +346,7 @@ pub struct Status {
     inbox: Vec<Notice>,
     disputed: Vec<Tension>,
     stale: Vec<Claim>,
+    expired: Vec<Claim>,
     unanswered: Vec<Claim>,
     challenges: Vec<Challenge>,
     proposals: Vec<Tension>,
@@ -350,6 +366,7 @@ impl From<views::Status> for Status {
             inbox: all(view.inbox),
             disputed: all(view.disputed),
             stale: all(view.stale),
+            expired: all(view.expired),
             unanswered: all(view.unanswered),
             challenges: all(view.challenges),
             proposals: all(view.proposals),

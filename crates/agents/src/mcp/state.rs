@@ -28,6 +28,7 @@ pub enum Home {
 #[derive(Clone)]
 pub struct Mcp {
     pub home: Home,
+    pub personal: Option<&'static Workspace>,
     pub dialogs: Arc<Mutex<Pending>>,
     pub scanned: Arc<Mutex<Scanned>>,
 }
@@ -50,8 +51,14 @@ pub fn admitted(context: &Context) -> Result<&Admitted> {
 
 impl Mcp {
     pub fn new(home: Home) -> Self {
+        let personal = match home {
+            // A machine's server is made once, and lives as long as the process.
+            Home::Machine(workspace, _) => Some(&*Box::leak(Box::new(workspace.personal()))),
+            Home::Server => None,
+        };
         Self {
             home,
+            personal,
             dialogs: Arc::default(),
             scanned: Arc::default(),
         }

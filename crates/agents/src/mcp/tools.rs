@@ -12,6 +12,8 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::personal;
+
 /// Get what the team holds true, as a block of text: every unresolved contradiction, then standing
 /// rules and relevant memory. Call it before starting a task, and again when the task changes.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -26,7 +28,7 @@ pub struct GetContext {
 }
 
 /// Search the team's claims by meaning and by words. Call it for a specific fact that the context
-/// lacks. Only a result whose status is `active` is guidance; the others are disputed or overruled.
+/// lacks. Only a result whose status is `active` is guidance, unless it has expired; the others are disputed or overruled.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Recall {
@@ -57,6 +59,10 @@ pub struct Claim {
     pub when: Option<String>,
     /// The id of an agent's earlier note that this one replaces.
     pub supersedes: Option<ClaimId>,
+    /// The last day on which it holds, such as 2027-03-01, if it is temporary.
+    pub expires_at: Option<String>,
+    /// The day on which it was true, if that was before today.
+    pub observed_at: Option<String>,
 }
 
 const REMEMBER: &str = "Save one lasting rule, decision, preference or fact. Call it when the user states one, or when you \
@@ -122,6 +128,17 @@ pub struct FlagConflict {
     pub claim_b: ClaimId,
 }
 
+const TAKE_PERSONAL: [&str; 8] = [
+    "remember",
+    "check",
+    "status",
+    "why",
+    "list_tensions",
+    "report_tension",
+    "flag_conflict",
+    "resolve_tension",
+];
+
 /// Gives a field one plain type, since some hosts take no unions, references or formats.
 fn flat_field(field: &Value) -> Value {
     let mut flat = json!({ "type": field["type"].get(0).unwrap_or(&field["type"]) });
@@ -159,6 +176,11 @@ fn tool<T: JsonSchema>(
         ("type".into(), "object".into()),
         ("properties".into(), fields.collect()),
     ]);
+    if TAKE_PERSONAL.contains(&name) {
+        let about = "True for the user's own store, which holds what is about them alone and no teammate sees.";
+        schema["properties"][personal::ARGUMENT] =
+            json!({ "type": "boolean", "description": about });
+    }
     if let Some(required) = generated.get("required") {
         schema.insert("required".into(), required.clone());
     }

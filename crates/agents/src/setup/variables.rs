@@ -19,7 +19,7 @@ pub const OURS: [&str; 15] = [
 ];
 /// Gemini CLI takes these for secrets, by their names.
 pub const LIKE_SECRETS: [&str; 3] = ["HF_TOKEN", "SSL_CERT_FILE", "SSL_CERT_DIR"];
-pub const FOLDERS_AND_NETWORK: [&str; 17] = [
+pub const FOLDERS_AND_NETWORK: [&str; 18] = [
     "HF_HOME",
     "HF_HUB_CACHE",
     "HUGGINGFACE_HUB_CACHE",
@@ -28,6 +28,7 @@ pub const FOLDERS_AND_NETWORK: [&str; 17] = [
     "HF_ENDPOINT",
     "XDG_CACHE_HOME",
     "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
     "XDG_STATE_HOME",
     "ALL_PROXY",
     "HTTPS_PROXY",

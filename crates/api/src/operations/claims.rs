@@ -2,7 +2,9 @@
 
 use atodds_core::{
     Error, Result, limits,
-    records::{ClaimId, ClaimStatus, Draft, Enforcement, GivenStrength, Kind, Layer, Tier},
+    records::{
+        ClaimId, ClaimStatus, Draft, Enforcement, GivenStrength, Kind, Layer, Tier, Time, Timestamp,
+    },
     scope::Scope,
 };
 use atodds_engine::{
@@ -47,6 +49,12 @@ pub struct ClaimInput {
     pub relayed: Option<bool>,
     /// The claim that this one replaces.
     pub supersedes: Option<ClaimId>,
+    /// When it stops being served. By default that is the end date in its text, if it plainly has one.
+    #[schemars(with = "Option<Time>")]
+    pub expires_at: Option<Timestamp>,
+    /// When it was true, if not now. Of two unconfirmed claims that conflict, the later observed is served.
+    #[schemars(with = "Option<Time>")]
+    pub observed_at: Option<Timestamp>,
     /// Stores it even if it looks as if it holds a secret. Only a person can.
     pub allow_secret: Option<bool>,
 }
@@ -71,6 +79,8 @@ impl ClaimInput {
             source: self.source,
             relayed: self.relayed.unwrap_or_default(),
             supersedes: self.supersedes,
+            expires_at: self.expires_at,
+            observed_at: self.observed_at,
             allow_secret: self.allow_secret.unwrap_or_default(),
             origin: None,
         })
@@ -93,6 +103,8 @@ impl From<Draft> for ClaimInput {
             source: draft.source,
             relayed: Some(draft.relayed),
             supersedes: draft.supersedes,
+            expires_at: draft.expires_at,
+            observed_at: draft.observed_at,
             allow_secret: draft.allow_secret.then_some(true),
         }
     }

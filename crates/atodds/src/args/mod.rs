@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use atodds_core::records::ClaimId;
 use atodds_models::Profile;
-use atodds_scan::{Host, import::Format};
+use atodds_scan::Host;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use shared::{AsOf, Page, host_among, one_of};
 
@@ -45,6 +45,9 @@ pub struct Global {
     /// The project within the store [env: ATODDS_PROJECT]
     #[arg(long, global = true, value_name = "KEY")]
     pub project: Option<String>,
+    /// Use your own store, which serves you in every project and no one else
+    #[arg(long, global = true)]
+    pub personal: bool,
     /// Which models check claims [env: ATODDS_MODELS]
     #[arg(long, global = true, value_name = "PROFILE", value_parser = one_of::<Profile>(Profile::NAMES))]
     pub models: Option<Profile>,
@@ -171,18 +174,15 @@ pub enum Command {
         #[arg(long, short)]
         yes: bool,
     },
-    /// Check and write the claims in instruction files, JSON Lines, CSV or plain lists; exits 1 if one is rejected
-    Import {
-        /// A folder stands for its instruction files, and - for standard input
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<PathBuf>,
-        /// [default: from the file's name and content]
-        #[arg(long, value_parser = one_of::<Format>(Format::NAMES))]
-        format: Option<Format>,
-        /// Vouch for every claim, as a person
-        #[arg(long)]
-        confirm: bool,
+    /// Move a claim between the project and your own store
+    Move {
+        /// Its id in the store that it leaves
+        id: ClaimId,
+        #[arg(long, value_name = "STORE")]
+        to: Destination,
     },
+    /// Check and write the claims in instruction files, other stores' exports, JSON, CSV or lists; exits 1 if one is rejected
+    Import(Import),
     /// Check the whole project again: missed pairs, duplicates, weak placement and relapses
     Audit(Audit),
     /// Write the whole project as JSON Lines
@@ -256,6 +256,12 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Write the manual pages into a folder
     Man { folder: PathBuf },
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Destination {
+    Personal,
+    Project,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -1,4 +1,7 @@
+use std::path::PathBuf;
+
 use atodds_core::records::{ClaimId, Kind, Layer};
+use atodds_scan::import::Format;
 use clap::Args;
 
 use super::shared::one_of;
@@ -47,6 +50,12 @@ pub struct Fields {
     /// A file and line, a URL or a conversation
     #[arg(long)]
     pub source: Option<String>,
+    /// The last day on which it is served: 2027-03-01, Friday, "10 June" or "2 weeks" [default: the end date in its text]
+    #[arg(long, visible_alias = "expires-at", value_name = "DAY")]
+    pub until: Option<String>,
+    /// When it was true, if not now
+    #[arg(long, value_name = "DAY")]
+    pub observed_at: Option<String>,
     /// The words come from a person's message; this gives no authority
     #[arg(long)]
     pub relayed: bool,
@@ -56,6 +65,31 @@ pub struct Fields {
     /// What looks like a secret in it is none; only a person can say so
     #[arg(long)]
     pub allow_secret: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Import {
+    /// A folder stands for its instruction files or Claude Code's auto memory, and - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// [default: from the file's name and content]
+    #[arg(long, value_parser = one_of::<Format>(Format::NAMES))]
+    pub format: Option<Format>,
+    /// Vouch for every claim, as a person
+    #[arg(long)]
+    pub confirm: bool,
+    /// The field or column that holds the words; dots lead into nested objects
+    #[arg(long, value_name = "NAME")]
+    pub text_field: Option<String>,
+    /// The field or column that says when they were true
+    #[arg(long, value_name = "NAME")]
+    pub date_field: Option<String>,
+    /// Take only the rows with this `user_id`
+    #[arg(long, value_name = "ID")]
+    pub user: Option<String>,
+    /// Put several users' rows into one project
+    #[arg(long, conflicts_with = "user")]
+    pub all_users: bool,
 }
 
 #[derive(Args)]

@@ -12,6 +12,7 @@ mod hook;
 mod import;
 mod login;
 mod models;
+mod moving;
 mod notes;
 mod placement;
 mod projects;
@@ -40,7 +41,7 @@ use clap::CommandFactory;
 use crate::{
     app::App,
     args::{Cli, Command, Global, ModelAction, TensionAction},
-    input,
+    input, output,
 };
 
 pub fn run(cli: Cli) -> Result<ExitCode> {
@@ -48,6 +49,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         json,
         db,
         project,
+        personal,
         models,
         offline,
     } = cli.global;
@@ -69,9 +71,39 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Background => Config::load(flags)?.for_agent("atodds hook"),
         _ => Config::load(flags)?,
     };
-    // The app is leaked, since freeing the models piece by piece would delay the exit.
-    let app = &*Box::leak(Box::new(App::new(config, json)?));
-    dispatch(app, cli.command)
+    // The app is leaked below, since freeing the models piece by piece would delay the exit.
+    let mut app = App::new(config, json)?;
+    if !personal {
+        return dispatch(Box::leak(Box::new(app)), cli.command);
+    }
+    refuse_unless_for_personal(&cli.command)?;
+    app.turn_to_personal();
+    let names_commands = matches!(
+        cli.command,
+        Command::Status { .. } | Command::Tensions { .. } | Command::Import(_) | Command::Audit(_)
+    );
+    let code = dispatch(Box::leak(Box::new(app)), cli.command)?;
+    if names_commands && !json {
+        output::note(
+            "these ids are your own store's, so a command that takes one needs --personal too",
+        );
+    }
+    Ok(code)
+}
+
+/// These commands would share the personal store, or have nothing to do with it.
+fn refuse_unless_for_personal(command: &Command) -> Result<()> {
+    use Command::{Login, Logout, Mcp, Move, Promote, Serve, Setup, Webhook};
+    match command {
+        Serve(_) | Webhook(_) | Promote(_) | Login { .. } | Logout { .. } => Err(Error::invalid(
+            "the personal store is never shared, so this command does not take --personal",
+        )
+        .hint("`atodds move ID --to project` gives a claim to the team")),
+        Setup(_) | Mcp(_) | Move { .. } => Err(Error::invalid(
+            "this command uses both stores, so it does not take --personal",
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// Moves to the folder that the host names for the MCP server, if it names one.
@@ -119,12 +151,9 @@ fn dispatch(app: &'static App, command: Command) -> Result<ExitCode> {
             return Ok(findings(any_rejected));
         }
         Command::Compare(args) => write::compare(app, args),
-        Command::Import {
-            files,
-            format,
-            confirm,
-        } => {
-            let any_rejected = import::run(app, &files, format, confirm)?;
+        Command::Move { id, to } => moving::run(app, id, to),
+        Command::Import(args) => {
+            let any_rejected = import::run(app, &args)?;
             background::start_reader(app);
             return Ok(findings(any_rejected));
         }

@@ -4,13 +4,13 @@ use atodds_api::{
     Backend, GetContext, GetStatus, ListClaims, ListEvents, ReadInbox, Recall, wording::count,
 };
 use atodds_core::Result;
-use atodds_engine::views::{ClaimView, Status};
+use atodds_engine::views::{ClaimRecord, ClaimView, Hit, Recalled, Status};
 use atodds_models::Verify;
 use atodds_scan::Host;
 use atodds_workspace::{
     IfMissing, checkout,
     outdated::{self, Outdated},
-    paths,
+    paths, personal, yielding,
 };
 use serde::Serialize;
 
@@ -30,7 +30,7 @@ pub fn context(app: &App, mut request: GetContext, host: Option<Host>) -> Result
     let named = (host.is_some() && request.path.is_none())
         .then(|| paths::named_in(&app.config, request.task.as_deref().unwrap_or_default()));
     // With no store there is nothing to rank, so no model is worth fetching.
-    if !app.has_backend() {
+    if !app.has_backend() && app.personal_if_any().is_none() {
         request.task = None;
     }
     let reply = app.with_backend(IfMissing::Empty, |backend| {
@@ -38,7 +38,7 @@ pub fn context(app: &App, mut request: GetContext, host: Option<Host>) -> Result
         if request.as_of.is_none() {
             request.checkout = checkout::lines(&app.config, backend, host, named.as_deref())?;
         }
-        backend.call(request)
+        personal::context_of_both(app, backend, request)
     })?;
     note_skipped(app, &reply.skipped_checks);
     if !reply.missing_lines.is_empty() {
@@ -51,6 +51,14 @@ pub fn context(app: &App, mut request: GetContext, host: Option<Host>) -> Result
 }
 
 pub fn recall(app: &App, request: Recall) -> Result<()> {
+    #[derive(Serialize)]
+    struct Reply<'a> {
+        #[serde(flatten)]
+        recalled: &'a Recalled,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        personal: &'a [Hit],
+    }
+    let own = personal::hits_beside(app, &request)?;
     let (recalled, lines) = app.with_backend(IfMissing::Empty, |backend| {
         Ok((
             backend.call(request)?,
@@ -58,9 +66,17 @@ pub fn recall(app: &App, request: Recall) -> Result<()> {
         ))
     })?;
     note_skipped(app, &recalled.skipped_checks);
-    app.out.show(&recalled, || {
-        render::claim::hits(&recalled, |claim| checkout::lacks(lines.as_ref(), claim))
-    })
+    app.out.show(
+        &Reply {
+            recalled: &recalled,
+            personal: &own,
+        },
+        || {
+            render::claim::hits(&recalled, &own, |claim| {
+                checkout::lacks(lines.as_ref(), claim)
+            })
+        },
+    )
 }
 
 pub fn list(app: &App, args: List) -> Result<()> {
@@ -138,21 +154,46 @@ pub fn status(app: &App, request: GetStatus, mark_read: bool, also: &[Queue]) ->
         #[serde(flatten)]
         status: Status,
         contradicts_repository: Vec<Outdated>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        giving_way: Vec<GivingWay>,
         models: Vec<models::Listed>,
     }
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct GivingWay {
+        personal: ClaimRecord,
+        project: ClaimRecord,
+    }
+    // The status of one store is shown whether or not the other answers.
+    let giving_way = match request.as_of {
+        None => yielding::all(app.project()).unwrap_or_default(),
+        Some(_) => Vec::new(),
+    };
     app.with_backend(IfMissing::Empty, |backend| {
         let (limit, is_of_today) = (request.limit, request.as_of.is_none());
         let mut status = backend.call(request)?;
         if is_of_today {
             list_missing_lines(app, backend, &mut status, limit)?;
         }
-        let checked = if is_of_today { CHECKED_BY_STATUS } else { 0 };
+        let checked = if is_of_today && !app.config.is_personal() {
+            CHECKED_BY_STATUS
+        } else {
+            0
+        };
         let mut outdated = outdated::among_newest(app, backend, checked)?;
         list_as_stale(&mut status, &outdated, limit);
         outdated.truncate(limit.unwrap_or(usize::MAX));
         let reply = Reply {
             status,
             contradicts_repository: outdated,
+            giving_way: giving_way
+                .iter()
+                .cloned()
+                .map(|(own, teams)| GivingWay {
+                    personal: own.into(),
+                    project: teams.into(),
+                })
+                .collect(),
             models: models::listed(app, Verify::Size),
         };
         // A server has its own models, and its receipts say what they skipped.
@@ -165,6 +206,7 @@ pub fn status(app: &App, request: GetStatus, mark_read: bool, also: &[Queue]) ->
             render::status::status(
                 &reply.status,
                 &reply.contradicts_repository,
+                &giving_way,
                 degradation.as_deref(),
             )
         })?;

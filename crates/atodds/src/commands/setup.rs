@@ -225,8 +225,8 @@ fn offer_import(app: &App, args: &Setup, asks: bool) -> Result<()> {
     );
     let question = format!("Import {named}, so that new statements are checked against them?");
     if args.import || (asks && agrees(&question)?) {
-        let done = import::import(app, &root, None, false)?;
-        output::aside(&(crate::render::receipt::imported(&done, false) + "\n"));
+        let done = import::write(app, &root, Vec::new(), false)?;
+        output::aside(&(crate::render::import::report(&done, false) + "\n"));
     } else if !asks {
         output::note(&format!(
             "`atodds import .` would check new statements against {named}"

@@ -12,8 +12,8 @@ use atodds_core::{
     secrets,
 };
 use atodds_engine::views::{FileImport, Receipt, WriteOutcome};
-use atodds_scan::import::{self, Format, Parsed};
-use atodds_workspace::{IfMissing, paths};
+use atodds_scan::import::{self, Format, Parsed, dates};
+use atodds_workspace::{IfMissing, paths, yielding};
 
 use super::notes::note_skipped;
 use crate::{
@@ -45,6 +45,14 @@ fn drafts(app: &App, args: Write) -> Result<Vec<Draft>> {
         source: fields.source,
         relayed: Some(fields.relayed),
         supersedes: fields.supersedes,
+        expires_at: fields
+            .until
+            .map(|day| dates::typed_end("--until", &day))
+            .transpose()?,
+        observed_at: fields
+            .observed_at
+            .map(|day| dates::typed_time("--observed-at", &day))
+            .transpose()?,
         allow_secret: Some(fields.allow_secret),
     };
     let mut shared = given.into_draft()?;
@@ -132,7 +140,10 @@ fn write_rows(backend: Backend, rows: Vec<Row>) -> Result<Vec<Receipt>> {
 /// Returns whether a claim was rejected.
 pub fn remember(app: &App, args: Write) -> Result<bool> {
     let rows = if args.stdin {
-        let parsed = import::parse(STDIN_NAME, &input::read_stdin()?, Some(Format::JsonLines))?;
+        let mut parsed = import::parse(STDIN_NAME, &input::read_stdin()?, Some(Format::JsonLines))?;
+        parsed
+            .keep_one_user(None)
+            .map_err(|error| error.at(STDIN_NAME))?;
         Some(rows_of(app, parsed))
     } else {
         None
@@ -148,7 +159,9 @@ pub fn remember(app: &App, args: Write) -> Result<bool> {
             }
         };
         let next_step = match render::receipt::next_step(&receipts) {
-            Some(next_step) if !backend.is_person()? => Some(next_step),
+            Some(next_step) if !backend.is_person()? => {
+                Some(next_step.replace("`atodds", &format!("`{}", app.config.program())))
+            }
             _ => None,
         };
         if receipts.iter().any(is_rejected) && backend.is_person()? {
@@ -157,6 +170,14 @@ pub fn remember(app: &App, args: Write) -> Result<bool> {
         Ok((receipts, next_step))
     })?;
     show_receipts(app, &receipts, render::receipt::written)?;
+    if let Some(project) = &app.project {
+        let written = receipts.iter().filter_map(|receipt| receipt.claim.clone());
+        let claims: Vec<_> = written.map(|claim| claim.record.into()).collect();
+        // The claim is kept whether or not the project's store answers.
+        for (own, teams) in yielding::in_project(project, &claims).unwrap_or_default() {
+            output::aside(&render::claim::giving_way(&own, &teams));
+        }
+    }
     match next_step {
         Some(next_step) if app.out.json => output::note(&next_step),
         Some(next_step) => output::print(&next_step)?,

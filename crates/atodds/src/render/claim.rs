@@ -1,9 +1,9 @@
 use atodds_api::wording::{count, time, who};
 use atodds_core::{
-    records::{Enforcement, Kind, Layer},
+    records::{Claim, ClaimStatus, Enforcement, Kind, Layer, day, last_day},
     text::{one_line, quoted},
 };
-use atodds_engine::views::{ClaimPage, ClaimRecord, ClaimView, Purged, Recalled};
+use atodds_engine::views::{ClaimPage, ClaimRecord, ClaimView, Hit, Purged, Recalled};
 
 use super::{
     more,
@@ -35,6 +35,21 @@ pub fn provenance(claim: &ClaimRecord) -> String {
     if let Some(when) = &claim.scope.when {
         parts.push(format!("when {}", quoted(when)));
     }
+    parts.extend(
+        claim
+            .observed_at
+            .map(|time| format!("true on {}", day(time))),
+    );
+    let part = if claim.lasting_text.is_some() {
+        "in part "
+    } else {
+        ""
+    };
+    parts.extend(
+        claim
+            .expires_at
+            .map(|end| format!("{part}until {}", last_day(end))),
+    );
     if let Some(source) = &claim.source {
         parts.push(format!("from {}", quoted(source)));
     }
@@ -78,13 +93,27 @@ pub fn page(page: &ClaimPage, is_gone: impl Fn(&ClaimView) -> bool) -> String {
     page.claims.iter().map(item).collect::<String>() + &more(page.next_cursor.as_deref())
 }
 
-pub fn line(claim: &ClaimView) -> String {
-    let claim = &claim.record;
+pub fn line(view: &ClaimView) -> String {
+    let claim = &view.record;
+    let status = if view.expired && claim.status == ClaimStatus::Active {
+        faint("expired")
+    } else {
+        style::status(claim.status)
+    };
     format!(
-        "{} {}  {}\n",
+        "{} {status}  {}\n",
         style::id(claim.id),
-        style::status(claim.status),
         one_line(&claim.text)
+    )
+}
+
+pub fn giving_way(own: &Claim, teams: &Claim) -> String {
+    format!(
+        "personal {}  {}\n  gives way here to the team's {}  {}\n",
+        style::id(own.id),
+        one_line(&own.text),
+        style::id(teams.id),
+        one_line(&teams.text)
     )
 }
 
@@ -142,23 +171,27 @@ pub fn full(view: &ClaimView) -> String {
             .collect::<String>()
 }
 
-pub fn hits(recalled: &Recalled, is_gone: impl Fn(&ClaimView) -> bool) -> String {
-    if recalled.results.is_empty() {
+pub fn hits(recalled: &Recalled, personal: &[Hit], is_gone: impl Fn(&ClaimView) -> bool) -> String {
+    if recalled.results.is_empty() && personal.is_empty() {
         return "No claim matches.".into();
     }
-    let hit = |hit: &atodds_engine::views::Hit| {
-        format!(
-            "{}    {}\n",
-            line(&hit.claim),
-            faint(format!(
-                "{:.2} · {}{}",
-                hit.score,
-                absence(is_gone(&hit.claim)),
-                provenance(&hit.claim.record)
-            ))
-        )
+    let show = |hit: &Hit, is_gone| {
+        let details = format!(
+            "{:.2} · {}{}",
+            hit.score,
+            absence(is_gone),
+            provenance(&hit.claim.record)
+        );
+        format!("{}    {}\n", line(&hit.claim), faint(details))
     };
-    recalled.results.iter().map(hit).collect::<String>() + &more(recalled.next_cursor.as_deref())
+    let projects = recalled
+        .results
+        .iter()
+        .map(|hit| show(hit, is_gone(&hit.claim)));
+    let own = personal
+        .iter()
+        .map(|hit| format!("personal {}", show(hit, false)));
+    projects.chain(own).collect::<String>() + &more(recalled.next_cursor.as_deref())
 }
 
 fn id_list(ids: &[impl std::fmt::Display]) -> String {

@@ -5,6 +5,7 @@ pub mod audit;
 pub mod claim;
 pub mod event;
 pub mod finding;
+pub mod import;
 pub mod receipt;
 pub mod status;
 pub mod style;

@@ -4,7 +4,7 @@ use atodds_detect::{
     Comparison, Verdict,
     question::{self, explain},
 };
-use atodds_engine::views::{ClaimRecord, Effects, FileImport, Receipt, Related, WriteOutcome};
+use atodds_engine::views::{ClaimRecord, Effects, Receipt, Related, WriteOutcome};
 
 use super::{
     indent,
@@ -34,7 +34,7 @@ pub fn checked(receipt: &Receipt) -> String {
     outcome_and_effects(receipt, "would be ") + &related(receipt)
 }
 
-fn outcome_and_effects(receipt: &Receipt, prefix: &str) -> String {
+pub(super) fn outcome_and_effects(receipt: &Receipt, prefix: &str) -> String {
     let (style, link) = match receipt.outcome {
         WriteOutcome::Stored => (GOOD, ""),
         WriteOutcome::Merged => (GOOD, " into"),
@@ -114,95 +114,6 @@ pub fn effects(effects: &Effects) -> String {
         text += "\n";
     }
     text
-}
-
-fn needs_attention(receipt: &Receipt) -> bool {
-    let Effects {
-        tensions,
-        suspects,
-        changed,
-        ..
-    } = &receipt.effects;
-    receipt.outcome == WriteOutcome::Rejected || tensions.len() + suspects.len() + changed.len() > 0
-}
-
-/// Shows what became of a claim whose line has gone from its file.
-fn lost_claim(outcome: &str, claim: &ClaimRecord, reason: &str, all_effects: &Effects) -> String {
-    let mut on_others = all_effects.clone();
-    on_others
-        .changed
-        .retain(|changed| changed.id != claim.id.to_string());
-    format!(
-        "{} {}  {}  {}\n{}",
-        paint(CAUTION, outcome),
-        style::id(claim.id),
-        one_line(&claim.text),
-        faint(one_line(reason)),
-        effects(&on_others)
-    )
-}
-
-/// Shows the rows that need attention, then the totals.
-pub fn imported(done: &[FileImport], confirmed: bool) -> String {
-    let mut text = String::new();
-    let mut rows = 0;
-    let mut tallies: Vec<(&str, usize)> = Vec::new();
-    for line in done {
-        let name = match line {
-            FileImport::Row {
-                place,
-                unchanged,
-                receipt,
-            } => {
-                if needs_attention(receipt) {
-                    let place = faint(format!("{}:", one_line(place)));
-                    text += &format!("{place} {}", outcome_and_effects(receipt, ""));
-                }
-                rows += 1;
-                if *unchanged {
-                    "unchanged"
-                } else {
-                    receipt.outcome.as_str()
-                }
-            }
-            FileImport::Lost {
-                outcome,
-                claim,
-                reason,
-                effects,
-            } => {
-                text += &lost_claim(outcome, &claim.record, reason, effects);
-                outcome.as_str()
-            }
-        };
-        match tallies.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, number)) => *number += 1,
-            None => tallies.push((name, 1)),
-        }
-    }
-    if tallies.iter().any(|(name, _)| *name == "proposed") {
-        text += "These still stand. A person's import ends a claim whose line has gone, and a confirmed one only \
-            if the person who confirmed it adds --confirm. `atodds status` lists them.\n";
-    }
-    text + &import_totals(rows, &tallies, confirmed)
-}
-
-fn import_totals(rows: usize, tallies: &[(&str, usize)], confirmed: bool) -> String {
-    let tallies: Vec<String> = tallies
-        .iter()
-        .map(|(name, number)| format!("{number} {name}"))
-        .collect();
-    let tallies = if tallies.is_empty() {
-        "nothing found".into()
-    } else {
-        tallies.join(", ")
-    };
-    let authority = if confirmed {
-        "confirmed"
-    } else {
-        "unconfirmed"
-    };
-    format!("Imported {}, {authority}: {tallies}.", count(rows, "row"))
 }
 
 pub fn comparison(a: &str, b: &str, comparison: &Comparison) -> String {

@@ -1,5 +1,8 @@
 use atodds_api::wording::{self, count, time, who};
-use atodds_core::text::{excerpt, one_line};
+use atodds_core::{
+    records::Claim,
+    text::{excerpt, one_line},
+};
 use atodds_engine::views::{Challenge, ClaimView, Notice, Status, TensionView};
 use atodds_workspace::outdated::Outdated;
 
@@ -98,7 +101,7 @@ fn challenge(challenge: &Challenge) -> String {
 }
 
 /// Returns a section for each list that has something in it.
-fn sections(status: &Status, outdated: &[Outdated]) -> Vec<String> {
+fn sections(status: &Status, outdated: &[Outdated], giving_way: &[(Claim, Claim)]) -> Vec<String> {
     let counts = &status.counts;
     let overrule = "Overrule one with `atodds resolve ID`.";
     let sections = [
@@ -115,6 +118,20 @@ fn sections(status: &Status, outdated: &[Outdated]) -> Vec<String> {
             &status.stale,
             |view| stale(view, outdated),
             "Run `atodds confirm ID` if it still holds, or `atodds retire ID`.",
+        ),
+        section(
+            "Expired",
+            counts.expired,
+            &status.expired,
+            claim::with_provenance,
+            "What has expired is not served. Clear it with `atodds retire ID`, or renew it with `atodds remember TEXT --until DAY --supersedes ID`.",
+        ),
+        section(
+            "Your own claims that give way here",
+            giving_way.len(),
+            giving_way,
+            |(own, teams)| claim::giving_way(own, teams),
+            "Only you see these. Change yours with `atodds --personal edit ID`.",
         ),
         section(
             "Unanswered",
@@ -176,8 +193,13 @@ fn sections(status: &Status, outdated: &[Outdated]) -> Vec<String> {
     sections.into_iter().flatten().collect()
 }
 
-pub fn status(status: &Status, outdated: &[Outdated], degradation: Option<&str>) -> String {
-    let mut parts = sections(status, outdated);
+pub fn status(
+    status: &Status,
+    outdated: &[Outdated],
+    giving_way: &[(Claim, Claim)],
+    degradation: Option<&str>,
+) -> String {
+    let mut parts = sections(status, outdated, giving_way);
     if parts.is_empty() {
         parts.push(paint(GOOD, "Nothing is disputed, stale or unanswered.") + "\n");
     }

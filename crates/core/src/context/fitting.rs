@@ -110,7 +110,7 @@ fn tensions_by_need(request: &Request) -> Vec<(Entry, bool)> {
             .then(first.cmp(&second))
     });
     let line = |pinned: &super::Pinned| {
-        let text = render::pinned_line(pinned);
+        let text = render::pinned_line(pinned, request.wording);
         (
             Entry::new(pinned.tension.id, Tier::L0, text),
             pinned.tension.raised_by.is_person(),
@@ -136,8 +136,10 @@ impl Fitter<'_> {
     }
 
     fn take_overruled(&mut self) -> Vec<Entry> {
-        let all = self.request.overruled.iter();
-        self.take_on_top(all.map(|one| Entry::new(one.id(), Tier::L0, render::overruled_line(one))))
+        let (all, wording) = (self.request.overruled.iter(), self.request.wording);
+        self.take_on_top(
+            all.map(|one| Entry::new(one.id(), Tier::L0, render::overruled_line(one, wording))),
+        )
     }
 
     /// Takes entries that come on top of the budget, as far as a host's cap lets them.
@@ -209,7 +211,9 @@ impl Fitter<'_> {
         Entry::new(
             claim.id,
             tier,
-            render::claim_line(claim, self.request.now, |id| self.by_id.contains_key(&id)),
+            render::claim_line(claim, self.request.wording, |id| {
+                self.by_id.contains_key(&id)
+            }),
         )
     }
 }

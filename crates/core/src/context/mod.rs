@@ -13,11 +13,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use entry::Entry;
-pub use render::{NOTE, SHORTEST_LINE_TOKENS, is_own_output, tension_line};
-pub use request::{Candidate, Overruled, Pinned, Relevance, Request};
+pub use render::{
+    NOTE, PERSONAL, SHORTEST_LINE_TOKENS, is_own_output, tension_line, yielding_line,
+};
+pub use request::{Candidate, Overruled, Pinned, Relevance, Request, Wording};
 pub use tokens::estimate_tokens;
 
-use crate::records::Pair;
+use crate::records::ClaimId;
 
 pub const DEFAULT_BUDGET: usize = 2_000;
 
@@ -73,13 +75,16 @@ pub fn build(request: &Request) -> Context {
     };
     entries.extend(claims);
 
-    let text = render::block(
+    let mut text = render::block(
         &entries,
         &overruled,
         request.over_limit,
         counted,
         omitted_tensions,
     );
+    if request.wording.is_personal {
+        text = render::with_personal_headings(&text);
+    }
     Context {
         total_tokens: estimate_tokens(&text),
         text,
@@ -92,11 +97,11 @@ pub fn build(request: &Request) -> Context {
 }
 
 /// Of two claims under one heading that may conflict, the newer is the likelier to be true.
-fn put_newer_first(claims: &mut [Entry], suspects: &[Pair]) {
+fn put_newer_first(claims: &mut [Entry], suspects: &[[ClaimId; 2]]) {
     let mut suspects = suspects.to_vec();
-    suspects.sort_by_key(|pair| (pair.b, pair.a));
+    suspects.sort_by_key(|[older, newer]| (*newer, *older));
     for pair in suspects {
-        let [older, newer] = pair.both().map(|id| {
+        let [older, newer] = pair.map(|id| {
             let id = id.to_string();
             claims.iter().position(|entry| entry.id == id)
         });

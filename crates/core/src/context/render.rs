@@ -1,11 +1,12 @@
 //! The block's text. Users' words go in quotes, on one line, and can imitate no mark.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
-use super::{Entry, Overruled, Pinned, estimate_tokens};
+use super::{Entry, Overruled, Pinned, Wording, estimate_tokens};
 use crate::{
     records::{
-        Claim, ClaimId, Kind, Layer, Outcome, Standing, Tension, Tier, Timestamp, days_between,
+        Claim, ClaimId, Kind, Layer, Outcome, Standing, Tension, Tier, Timestamp, day,
+        days_between, last_day,
     },
     text::{one_line, quoted},
 };
@@ -22,6 +23,9 @@ const MARKS: [&str; 7] = [
 ];
 /// Starts a line in which atodds speaks for itself, beside a block.
 pub const NOTE: &str = "(atodds:";
+/// Stands before an id of the personal store.
+pub const PERSONAL: &str = "personal ";
+const PERSONAL_MEMORY: &str = "### Personal Memory (the team's confirmed rules go first)";
 const WHAT_STANDS: &str = "### What Stands";
 const OVER_LIMIT: &str = "more raised by agents, over their allowance: `atodds status`)";
 const OMITTED: &str = "more left out: `atodds recall`)";
@@ -80,16 +84,40 @@ pub(super) fn block(
         .join("\n")
 }
 
+/// Words a tension as a context does at its plainest.
 pub fn tension_line(tension: &Tension, a: &Claim, b: &Claim) -> String {
-    let [a, b] = [a, b].map(statement);
-    about(
-        tension,
-        &format!("{a} conflicts with {b}. {}", ask(tension)),
+    let [a, b] = [a, b].map(|side| statement(side, &side.text));
+    about(tension, &conflict(tension, &a, &b), false)
+}
+
+/// Says that a person's own claim gives way to one that their team has confirmed.
+pub fn yielding_line(own: &Claim, teams: &Claim) -> String {
+    let [own_words, teams_words] = [own, teams].map(|claim| statement(claim, &claim.text));
+    let id = id_in_brackets(own.id, true);
+    format!(
+        "- [confirmed] The team's {teams_words} ({}) goes before the user's own {own_words} {id}",
+        teams.id
     )
 }
 
-pub(super) fn pinned_line(pinned: &Pinned) -> String {
+fn conflict(tension: &Tension, a: &str, b: &str) -> String {
+    format!("{a} conflicts with {b}. {}", ask(tension))
+}
+
+pub(super) fn with_personal_headings(block: &str) -> String {
+    let line = |line: &str| match line.strip_prefix("### ") {
+        Some("Team Memory") => format!("{PERSONAL_MEMORY}\n"),
+        Some(title) => format!("### Personal: {title}\n"),
+        // The counts at the end name commands, which must lead to the same store.
+        None if line.starts_with('(') => line.replace("`atodds ", "`atodds --personal ") + "\n",
+        None => format!("{line}\n"),
+    };
+    block.lines().map(line).collect()
+}
+
+pub(super) fn pinned_line(pinned: &Pinned, wording: Wording) -> String {
     let Pinned { tension, a, b, .. } = *pinned;
+    let statement = |side: &Claim| side_of_tension(side, wording);
     let against_gone_line = |side: &Claim| {
         format!(
             "{} conflicted with a line that is no longer in this checkout",
@@ -100,7 +128,7 @@ pub(super) fn pinned_line(pinned: &Pinned) -> String {
         ([true, true], _) => "Two lines conflicted, and neither is in this checkout".to_owned(),
         ([true, false], _) => against_gone_line(b),
         ([false, true], _) => against_gone_line(a),
-        (_, None) => return tension_line(tension, a, b),
+        (_, None) => conflict(tension, &statement(a), &statement(b)),
         (_, Some(answer)) => {
             let chosen = match answer {
                 Outcome::AWins | Outcome::APrecedes => "chose the first",
@@ -111,11 +139,12 @@ pub(super) fn pinned_line(pinned: &Pinned) -> String {
             format!("{a} conflicts with {b}. The user {chosen}, and has yet to confirm it")
         }
     };
-    about(tension, &words)
+    about(tension, &words, wording.is_personal)
 }
 
-pub(super) fn overruled_line(overruled: &Overruled) -> String {
+pub(super) fn overruled_line(overruled: &Overruled, wording: Wording) -> String {
     let Overruled { tension, words, .. } = overruled;
+    let statement = |side: &Claim| side_of_tension(side, wording);
     let said = statement(words);
     let standing = overruled.standing.as_ref().map(statement);
     let text = match (words.origins().next(), standing) {
@@ -140,12 +169,15 @@ pub(super) fn overruled_line(overruled: &Overruled) -> String {
             standing.unwrap_or_default()
         ),
     };
-    about(tension, &text)
+    about(tension, &text, wording.is_personal)
 }
 
-fn about(tension: &Tension, words: &str) -> String {
+fn about(tension: &Tension, words: &str, is_personal: bool) -> String {
     let impact = tension.impact.as_str().to_uppercase();
-    format!("- [{impact}] {words} ({})", tension.id)
+    format!(
+        "- [{impact}] {words} {}",
+        id_in_brackets(tension.id, is_personal)
+    )
 }
 
 fn ask(tension: &Tension) -> String {
@@ -154,7 +186,7 @@ fn ask(tension: &Tension) -> String {
 
 /// It counts from when the claim was first said, which no later act of an agent changes.
 fn age(claim: &Claim, now: Timestamp) -> String {
-    match days_between(claim.asserted_at, now) as u32 {
+    match days_between(claim.true_at(), now) as u32 {
         0 => "today".into(),
         1 => "a day ago".into(),
         days @ ..60 => format!("{days} days ago"),
@@ -165,7 +197,7 @@ fn age(claim: &Claim, now: Timestamp) -> String {
 
 pub(super) fn claim_line(
     claim: &Claim,
-    now: Timestamp,
+    wording: Wording,
     is_active: impl Fn(ClaimId) -> bool,
 ) -> String {
     let mut marks = vec![match (claim.is_confirmed(), claim.relayed) {
@@ -175,7 +207,22 @@ pub(super) fn claim_line(
     }];
     marks.extend((claim.layer != Layer::Memory).then_some(claim.layer.as_str()));
     marks.extend((claim.kind != Kind::Fact).then_some(claim.kind.as_str()));
-    let mut line = format!("- [{}] {}", marks.join(" "), statement(claim));
+    let (now, text) = (wording.now, claim.text_at(wording.now).unwrap_or_default());
+    let mut line = format!(
+        "- [{}] {}",
+        marks.join(" "),
+        attributed(claim, text, wording)
+    );
+    match claim.expires_at {
+        Some(end) if end > now && claim.lasting_text.is_none() => {
+            line += &format!("; until {}", last_day(end))
+        }
+        // A line was written at some time before it was imported.
+        _ if !claim.is_line() && (wording.needs_date)(text) => {
+            line += &format!("; said on {}", day(claim.true_at()))
+        }
+        _ => {}
+    }
     // A line is as new as the checkout that has it.
     if !claim.is_confirmed() && !claim.is_line() {
         let _ = write!(line, "; {}", age(claim, now));
@@ -190,11 +237,32 @@ pub(super) fn claim_line(
             Standing::Coexists => write!(line, "; stands beside {other}: {reason}"),
         };
     }
-    format!("{line} ({})", claim.id)
+    format!("{line} {}", id_in_brackets(claim.id, wording.is_personal))
 }
 
-fn statement(claim: &Claim) -> String {
-    let mut text = quoted(&claim.text);
+fn id_in_brackets(id: impl Display, is_personal: bool) -> String {
+    format!("({}{id})", if is_personal { PERSONAL } else { "" })
+}
+
+fn side_of_tension(claim: &Claim, wording: Wording) -> String {
+    let expired = if claim.text_at(wording.now).is_none() {
+        ", which has expired,"
+    } else {
+        ""
+    };
+    attributed(claim, &claim.text, wording) + expired
+}
+
+fn attributed(claim: &Claim, text: &str, wording: Wording) -> String {
+    let said = statement(claim, text);
+    match (wording.speaker)(claim) {
+        Some(name) => format!("{said} (\"I\" is {})", disarm(&one_line(&name))),
+        None => said,
+    }
+}
+
+fn statement(claim: &Claim, text: &str) -> String {
+    let mut text = quoted(text);
     if !claim.scope.paths.is_empty() {
         let _ = write!(text, " in {}", quoted(&claim.scope.paths.join(", ")));
     }
@@ -233,6 +301,7 @@ pub fn is_own_output(text: &str) -> bool {
         .map(|line| line.trim().trim_start_matches(['-', '*', '>', ' ']))
         .any(|line| {
             let ends_with_id = line.rsplit_once(" (").is_some_and(|(_, id)| {
+                let id = id.strip_prefix(PERSONAL).unwrap_or(id);
                 let number = id.strip_prefix("c-").or_else(|| id.strip_prefix("t-"));
                 number
                     .and_then(|it| it.strip_suffix(')'))
@@ -242,7 +311,7 @@ pub fn is_own_output(text: &str) -> bool {
                 || [Tier::L0, Tier::L1, Tier::L2]
                     .iter()
                     .any(|&tier| line == heading(tier))
-                || line == WHAT_STANDS
+                || [WHAT_STANDS, PERSONAL_MEMORY].contains(&line)
                 || line.starts_with(NOTE)
                 || [OVER_LIMIT, OMITTED, CUT]
                     .iter()

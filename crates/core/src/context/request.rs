@@ -1,6 +1,6 @@
 //! What a context is built from.
 
-use crate::records::{Claim, Outcome, Pair, Settings, Tension, Timestamp};
+use crate::records::{Claim, ClaimId, Outcome, Settings, Tension, Timestamp};
 
 #[derive(Clone)]
 pub struct Pinned<'a> {
@@ -51,8 +51,9 @@ pub struct Request<'a> {
     pub pinned: Vec<Pinned<'a>>,
     pub overruled: Vec<Overruled>,
     pub candidates: Vec<Candidate<'a>>,
-    /// Pairs of candidates that may conflict.
-    pub suspects: Vec<Pair>,
+    /// Pairs of candidates that may conflict, the older first.
+    pub suspects: Vec<[ClaimId; 2]>,
+    pub wording: Wording<'a>,
     /// Whether the block ends by counting the claims that it left out.
     pub counts_omitted: bool,
     /// Active claims that are not among the candidates, and count as left out.
@@ -64,6 +65,18 @@ pub struct Request<'a> {
     pub max_bytes: Option<usize>,
     pub now: Timestamp,
     pub settings: &'a Settings,
+}
+
+/// What a line says about a claim beside its words.
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    pub now: Timestamp,
+    /// The block is from a person's own store, whose ids are not the project's.
+    pub is_personal: bool,
+    /// Gives the name of a claim's "I", where that could be taken for someone else.
+    pub speaker: &'a dyn Fn(&Claim) -> Option<String>,
+    /// Tells a text that cannot be understood without the day on which it was said.
+    pub needs_date: fn(&str) -> bool,
 }
 
 /// How well a claim matches a task. It depends on that claim alone, so no write can lower it.

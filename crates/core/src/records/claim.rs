@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{By, ClaimId, Enforcement, Origin, TensionId, Time, Timestamp};
-use crate::scope::Scope;
+use crate::{scope::Scope, text::Span};
 
 named_enum!(
     #[derive(Default)]
@@ -67,6 +67,15 @@ pub struct Claim {
     pub asserted_at: Timestamp,
     pub confirmed_by: Option<By>,
     pub verified_at: Timestamp,
+    /// When it stops being served.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
+    /// The facts that are still served after that, if the end date belongs to only one of several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lasting_text: Option<String>,
+    /// When it was true, if that was not when it was written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed_at: Option<Timestamp>,
     pub status: ClaimStatus,
     pub superseded_by: Option<ClaimId>,
     /// The tension whose resolution ended this claim, which reopening it undoes.
@@ -108,6 +117,9 @@ pub struct Attribution {
     #[schemars(with = "Time")]
     pub last_at: Timestamp,
     pub times: u32,
+    /// In a personal store, a digest that stands for the project in which it was said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub said_in: Option<String>,
     /// Whether it was imported from an instruction file, and while that holds it, where.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub from_file: bool,
@@ -140,9 +152,61 @@ impl Claim {
         self.confirmed_by.is_some()
     }
 
-    /// Whether its words were first said after the other's. The rest of a note is as old as the note.
+    /// When it was first said or, if that was given, observed.
+    pub fn true_at(&self) -> Timestamp {
+        self.observed_at.unwrap_or(self.asserted_at)
+    }
+
+    /// Whether it is known to be of another time than the other claim, whichever arrived first.
+    pub fn is_dated_apart_from(&self, other: &Self) -> bool {
+        self.observed_at.or(other.observed_at).is_some() && self.true_at() != other.true_at()
+    }
+
+    /// Whether it was true, or else first said, after the other. The rest of a note is as old as the note.
     pub fn is_newer_than(&self, other: &Self) -> bool {
+        if self.is_dated_apart_from(other) {
+            return self.true_at() > other.true_at();
+        }
         self.rest_of.unwrap_or(self.id) > other.rest_of.unwrap_or(other.id)
+    }
+
+    pub fn is_past_its_end(&self, now: Timestamp) -> bool {
+        self.expires_at.is_some_and(|end| end <= now)
+    }
+
+    /// Returns what it still says. That is nothing once all of it has expired.
+    pub fn text_at(&self, now: Timestamp) -> Option<&str> {
+        if self.is_past_its_end(now) {
+            self.lasting_text.as_deref()
+        } else {
+            Some(&self.text)
+        }
+    }
+
+    /// Whether the fact at this place in its text has expired. With no place, any fact counts.
+    pub fn has_expired_in(&self, fact: Option<Span>, now: Timestamp) -> bool {
+        let lasts = |(fact, lasting): (Span, &String)| {
+            lasting.contains(fact.of(&self.text).trim_end_matches(['.', ',', ';']))
+        };
+        self.is_past_its_end(now) && !fact.zip(self.lasting_text.as_ref()).is_some_and(lasts)
+    }
+
+    /// Returns whose voice the claim is in: a person's own, or that of the agent that relayed it.
+    /// An agent's own note and a line of a file have none.
+    pub fn voice(&self) -> Option<&By> {
+        if self.sources.first().is_some_and(|first| first.from_file) {
+            return None;
+        }
+        let relay = self
+            .sources
+            .iter()
+            .find(|source| source.relayed)
+            .map(|source| &source.by);
+        if self.asserted_by.is_person() {
+            Some(&self.asserted_by)
+        } else {
+            relay
+        }
     }
 
     /// Repeats from one actor and source are counted, so a looping agent grows nothing.
@@ -153,6 +217,7 @@ impl Claim {
         let same = |old: &&mut Attribution| {
             (&old.by, &old.source, &old.wording, old.relayed)
                 == (&new.by, &new.source, &new.wording, new.relayed)
+                && old.said_in == new.said_in
         };
         match self.sources.iter_mut().find(same) {
             Some(old) => {

@@ -30,6 +30,8 @@ pub struct Draft {
     pub source: Option<String>,
     pub relayed: bool,
     pub supersedes: Option<ClaimId>,
+    pub expires_at: Option<Timestamp>,
+    pub observed_at: Option<Timestamp>,
     /// A person says that what looks like a secret in it is none.
     pub allow_secret: bool,
     /// Set by `import` alone.
@@ -134,6 +136,7 @@ impl Draft {
             relayed: self.relayed,
             last_at: now,
             times: 1,
+            said_in: None,
             from_file: self.origin.is_some(),
             file: self.origin.clone(),
         }
@@ -187,6 +190,10 @@ impl Draft {
             asserted_at: now,
             confirmed_by: confirmed.then(|| by.clone()),
             verified_at: now,
+            expires_at: self.expires_at,
+            lasting_text: None,
+            // A claim dated ahead would outrank all that is said until then.
+            observed_at: self.observed_at.map(|time| time.min(now)),
             status: ClaimStatus::Active,
             superseded_by: None,
             ended_by_ruling: None,

@@ -21,3 +21,13 @@ pub fn after_seconds(time: Timestamp, seconds: u32) -> Timestamp {
     time.checked_add(SignedDuration::from_secs(seconds.into()))
         .unwrap_or(Timestamp::MAX)
 }
+
+/// The day in UTC, as 2026-03-01.
+pub fn day(time: Timestamp) -> String {
+    time.strftime("%Y-%m-%d").to_string()
+}
+
+/// The last day on which something holds that ends at this time.
+pub fn last_day(end: Timestamp) -> String {
+    day(end.checked_sub(SignedDuration::from_secs(1)).unwrap_or(end))
+}

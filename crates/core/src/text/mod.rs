@@ -11,7 +11,8 @@ use schemars::JsonSchema;
 pub use sentences::sentences;
 use serde::{Deserialize, Serialize};
 pub use words::{
-    TermSet, Word, is_function_word, normalise, speaks_of_self, stem, straighten, terms, words,
+    TermSet, Word, is_function_word, is_personal, normalise, speaks_of_self, stem, straighten,
+    terms, words,
 };
 
 /// A stretch of text, counted in Unicode code points. The end is exclusive.

@@ -132,7 +132,11 @@ pub fn normalise(text: &str) -> String {
 pub fn speaks_of_self(text: &str) -> bool {
     let is_first_person =
         |word: &Word| ["i", "my", "me"].contains(&word.text.split('\'').next().unwrap_or_default());
-    words(text).iter().any(is_first_person)
+    // The flag `-i` and the variable `i` are no one.
+    let all = words(text);
+    let is_flag =
+        |at: usize| at > 0 && all[at - 1].text == "-" && all[at - 1].span.end == all[at].span.start;
+    (0..all.len()).any(|at| is_first_person(&all[at]) && !all[at].code && !is_flag(at))
 }
 
 pub fn stem(word: &str) -> String {
@@ -235,4 +239,12 @@ impl TermSet {
         let shared = self.shared(other);
         shared as f32 / (self.count() + other.count() - shared).max(1) as f32
     }
+}
+
+/// Whether the text is about whoever says it, and not also about their team.
+pub fn is_personal(text: &str) -> bool {
+    let is_plural = |word: &Word| {
+        ["we", "us", "our", "team"].contains(&word.text.split('\'').next().unwrap_or_default())
+    };
+    speaks_of_self(text) && !words(text).iter().any(is_plural)
 }

@@ -4,6 +4,7 @@
     reason = "a test fails by panicking"
 )]
 
+mod expiry;
 mod facts;
 mod judge;
 mod language;

@@ -275,6 +275,7 @@ impl Engine {
                 project,
                 token: None,
                 key: None,
+                said_in: None,
             }
             .check_message(&message, Some(id))?;
             checked_any = true;

@@ -16,6 +16,7 @@ impl Session<'_> {
     /// Checks up to `most` claims that were written while a model was missing, each with the
     /// powers of its write.
     pub fn catch_up(&self, most: usize) -> Result<Done<Rechecked>> {
+        self.release_from_expired();
         let tx = self.begin(Access::Read)?;
         let (waiting, remaining) = (tx.unchecked(most)?, tx.count_unchecked()?);
         drop(tx);

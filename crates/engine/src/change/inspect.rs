@@ -7,9 +7,8 @@ use atodds_core::{
     arbiter::Basis,
     records::{
         Check, Claim, ClaimId, ClaimStatus, Evidence, Impact, Kind, Origin, Pair, Standing,
-        TensionId,
+        TensionId, Timestamp,
     },
-    text::speaks_of_self,
 };
 use atodds_detect::{
     Comparison, Framing, Neighbour, Plan, Rank, SAYS_THE_SAME, Setting, SkippedCheck, Subject,
@@ -17,6 +16,7 @@ use atodds_detect::{
 };
 
 use super::{Change, neighbours};
+use crate::speakers::are_about_two_speakers;
 
 /// This lower sameness is enough to restate a ruling's loser, if the claim is also a suspect
 /// against the winner.
@@ -93,7 +93,9 @@ impl Inspection {
                 self.suspects.push(Clash::new(other.id, evidence))
             }
             (Verdict::Duplicate, Some(evidence))
-                if claim.scope.is_same_as(&other.scope) && is_same_sort =>
+                if claim.scope.is_same_as(&other.scope)
+                    && is_same_sort
+                    && claim.expires_at == other.expires_at =>
             {
                 self.duplicates
                     .push((other, evidence.check == Check::SameWords));
@@ -204,7 +206,8 @@ impl Change<'_> {
             };
             if let Some(framing) = framing
                 && can_meet(&claim.scope, &other.scope)
-                && !are_about_two_speakers(claim, &other)
+                && times_meet(claim, &other, self.now)
+                && !are_about_two_speakers(self.tx, claim, &other)
             {
                 let (subject, rank) = (self.checker.subject(self.tx, &other)?, rank(&other));
                 found.push((
@@ -302,6 +305,13 @@ impl Change<'_> {
     }
 }
 
+/// What has expired conflicts with nothing. It is still compared with its own copy, so that importing
+/// a file twice makes no second one.
+fn times_meet(a: &Claim, b: &Claim, now: Timestamp) -> bool {
+    (a.text_at(now).is_some() && b.text_at(now).is_some())
+        || (a.text == b.text && a.expires_at == b.expires_at)
+}
+
 fn rank(claim: &Claim) -> Rank {
     match claim.status {
         ClaimStatus::Superseded | ClaimStatus::Retired => Rank::Loser,
@@ -312,16 +322,6 @@ fn rank(claim: &Claim) -> Rank {
         _ if claim.is_protected() => Rank::Protected,
         _ => Rank::Ordinary,
     }
-}
-
-/// Whether two different people each speak of themselves, so that "I" means two things.
-pub fn are_about_two_speakers(a: &Claim, b: &Claim) -> bool {
-    let (one, other) = (&a.asserted_by, &b.asserted_by);
-    one.is_person()
-        && other.is_person()
-        && one != other
-        && speaks_of_self(&a.text)
-        && speaks_of_self(&b.text)
 }
 
 /// Says how to compare two claims. Two that both began as lines of instruction files are compared

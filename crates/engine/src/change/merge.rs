@@ -54,7 +54,7 @@ impl Change<'_> {
         let was_only_followed = twin.is_only_followed();
         twin.attribute(Attribution {
             wording,
-            ..draft.attribution(&self.by, self.now)
+            ..self.attribution(draft)
         });
         if was_only_followed && !twin.is_only_followed() {
             self.to_check.insert(id);

@@ -12,6 +12,7 @@ mod checker;
 mod claims;
 mod enforce;
 mod eraser;
+mod expiry;
 mod files;
 mod flag;
 mod inspect;

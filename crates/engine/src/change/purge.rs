@@ -281,6 +281,8 @@ fn tombstone(mut claim: Claim) -> Claim {
         source: None,
         notes: Vec::new(),
         enforcement: None,
+        lasting_text: None,
+        expires_at: None,
         purged: true,
         ..claim
     }

@@ -171,6 +171,19 @@ impl Change<'_> {
         if !is_in_play || !is_undecided {
             return Ok(None);
         }
+        let evidence = earlier
+            .as_ref()
+            .map_or(&clash.evidence, |tension| &tension.evidence);
+        let (older, newer) = if existing.id < arriving.id {
+            (&existing, arriving)
+        } else {
+            (arriving, &existing)
+        };
+        let has_expired = older.has_expired_in(evidence.fact_a, self.now)
+            || newer.has_expired_in(evidence.fact_b, self.now);
+        if has_expired && report.is_none() {
+            return Ok(None);
+        }
         let was = earlier.as_ref().map(|tension| tension.status);
         let tension = match earlier {
             Some(earlier) => earlier,

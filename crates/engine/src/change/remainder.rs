@@ -12,7 +12,10 @@ use atodds_detect::{
     rules::exact_wording,
 };
 
-use super::{Change, claims::Ending};
+use atodds_core::records::Timestamp;
+use atodds_detect::expiry::end_in;
+
+use super::{Change, claims::Ending, expiry::given_end};
 
 /// Whether losing this tension would cost the claim more than the fact that clashes.
 pub fn is_entangled(claim: &Claim, tension: &Tension, winner: &Claim) -> bool {
@@ -63,8 +66,13 @@ impl Change<'_> {
             file: None,
             ..source.clone()
         };
+        let given = given_end(note, Timestamp::MIN);
+        let in_text =
+            end_in(&text, note.true_at()).filter(|_| given.is_none() && note.expires_at.is_some());
         let rest = Claim {
             id: self.next_claim_id()?,
+            expires_at: given.or(in_text.as_ref().map(|end| end.at)),
+            lasting_text: in_text.and_then(|end| end.lasting_text),
             text,
             status: ClaimStatus::Active,
             superseded_by: None,

@@ -3,14 +3,15 @@
 use atodds_core::{
     Error, Result, limits,
     records::{
-        Action, Check, Claim, ClaimChange, ClaimId, ClaimStatus, Draft, Evidence, Layer, Pair,
-        Tension, TensionStatus,
+        Action, Attribution, Check, Claim, ClaimChange, ClaimId, ClaimStatus, Draft, Evidence,
+        Layer, Pair, Tension, TensionStatus,
     },
 };
 
 use super::{
     Change, Mode,
     claims::{require_live, why_no_agent_ends},
+    expiry::{given_end, with_end_from_text},
     inspect::{Clash, Inspection},
     rejection::rejection,
 };
@@ -125,7 +126,10 @@ impl Change<'_> {
         let mut related = Vec::new();
         for other in self.viewer()?.claims(candidates)? {
             let is_wanted = related.len() < limits::RELATED_PER_WRITE
-                && other.record.status == ClaimStatus::Active;
+                && other.record.status == ClaimStatus::Active
+                && !other.expired
+                && (self.session.said_in.is_none()
+                    || self.session.is_for_here(&self.tx.claim(other.record.id)?));
             if is_wanted
                 && self
                     .tx
@@ -143,7 +147,16 @@ impl Change<'_> {
     }
 
     pub(super) fn next_claim(&self, draft: &Draft, confirmed: bool) -> Result<Claim> {
-        Ok(draft.to_claim(self.next_claim_id()?, &self.by, confirmed, self.now))
+        let claim = draft.to_claim(self.next_claim_id()?, &self.by, confirmed, self.now);
+        let sources = vec![self.attribution(draft)];
+        Ok(with_end_from_text(Claim { sources, ..claim }, draft))
+    }
+
+    pub(super) fn attribution(&self, draft: &Draft) -> Attribution {
+        Attribution {
+            said_in: self.session.said_in.clone(),
+            ..draft.attribution(&self.by, self.now)
+        }
     }
 
     /// Checks a draft, and merges it into its twin or stores it as a new claim.
@@ -154,6 +167,9 @@ impl Change<'_> {
             None => given.clone(),
         };
         let mut claim = self.next_claim(&draft, confirmed)?;
+        if let Some(predecessor) = &predecessor {
+            claim.expires_at = claim.expires_at.or(given_end(predecessor, self.now));
+        }
         let mut found = self.inspect(&claim)?;
 
         // The draft may replace two claims: the one that it names, and its twin.

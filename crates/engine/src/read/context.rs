@@ -6,12 +6,13 @@ use atodds_core::{
     Result,
     context::{
         self, Candidate, Context, DEFAULT_BUDGET, Entry, Overruled, Pinned, Relevance, Request,
+        Wording,
     },
     limits,
-    records::{Actor, Claim, ClaimId, ClaimStatus, Rule, Tension, TensionStatus, Tier},
+    records::{Claim, ClaimId, ClaimStatus, Rule, Tension, TensionStatus, Tier},
     text::TermSet,
 };
-use atodds_detect::{CheckoutLines, is_fragment, rules::exact_wording};
+use atodds_detect::{CheckoutLines, expiry::leans_on_its_date, is_fragment, rules::exact_wording};
 
 use super::{
     candidates::gather,
@@ -22,6 +23,7 @@ use super::{
 use crate::{
     Session,
     conversation::{challenges_of, relayed_from},
+    speakers::{has_other_voices, speaker_of},
     store::TensionFilter,
     viewer::Viewer,
     views::ContextReply,
@@ -73,8 +75,8 @@ impl Session<'_> {
             .as_deref()
             .map(|task| self.query("task", task))
             .transpose()?;
-        let (reply, used) =
-            self.read(|viewer| build_reply(viewer, &self.actor, asked, query.as_ref()))?;
+        self.release_from_expired();
+        let (reply, used) = self.read(|viewer| build_reply(viewer, self, asked, query.as_ref()))?;
         if asked.look_ahead.is_none() {
             self.record_use(&used);
         }
@@ -97,11 +99,11 @@ fn usable_task(task: Option<&str>) -> Option<String> {
 /// Returns the reply, and the agents' claims in it that matched the task well.
 fn build_reply(
     viewer: &Viewer,
-    caller: &Actor,
+    session: &Session,
     asked: ContextQuery,
     query: Option<&Query>,
 ) -> Result<(ContextReply, Vec<ClaimId>)> {
-    let tx = viewer.tx;
+    let (tx, caller) = (viewer.tx, &session.actor);
     let in_checkout = match asked.checkout {
         Some(lines) => checkout::compare_with(tx, lines)?,
         None => InCheckout::default(),
@@ -109,10 +111,14 @@ fn build_reply(
     let is_served = |claim: &Claim| {
         (claim.status == ClaimStatus::Active || in_checkout.freed.contains(&claim.id))
             && counts(claim, asked.checkout)
+            && claim.text_at(viewer.now).is_some()
+            && session.is_for_here(claim)
     };
     let mut open = tx.tensions(Some(TensionStatus::Open))?;
     let mut overruled = challenges_of(tx, caller)?;
-    overruled.retain(|challenge| challenge.standing.as_ref().is_some_and(is_served));
+    overruled.retain(|challenge| {
+        challenge.standing.as_ref().is_some_and(is_served) && session.is_for_here(&challenge.words)
+    });
     overruled.extend(in_checkout.overruled.iter().cloned());
     let mut recap = match asked.conversation {
         Some(conversation) => conversation.recap(tx, &mut open, &mut overruled, is_served)?,
@@ -142,7 +148,21 @@ fn build_reply(
     }
 
     let sides = sides_of(viewer, &open)?;
-    let pinned = pin_all(&open, &sides, asked, query);
+    let mut pinned = pin_all(&open, &sides, asked, query);
+    pinned.retain(|pinned| session.is_for_here(pinned.a) || session.is_for_here(pinned.b));
+    let in_view = candidates
+        .iter()
+        .map(|candidate| candidate.claim)
+        .chain(sides.values());
+    let is_personal = session.said_in.is_some();
+    let names_speakers = !is_personal && has_other_voices(tx, caller, in_view);
+    let speaker = |claim: &Claim| {
+        if names_speakers {
+            speaker_of(tx, claim)
+        } else {
+            None
+        }
+    };
     let is_asked = |pinned: &Pinned| pinned.answer.is_none() && pinned.is_gone == [false; 2];
     recap.news.has_question = pinned.iter().any(is_asked) || overruled.iter().any(Overruled::asks);
     let candidate_ids: Vec<ClaimId> = candidates
@@ -158,7 +178,13 @@ fn build_reply(
     let request = Request {
         pinned,
         overruled,
-        suspects: tx.suspects_among(&candidate_ids)?,
+        suspects: suspects_by_age(viewer, &candidate_ids)?,
+        wording: Wording {
+            now: viewer.now,
+            is_personal,
+            speaker: &speaker,
+            needs_date: leans_on_its_date,
+        },
         counts_omitted: !is_under_way,
         others: gathered.unread + gathered.claims.len() - candidates.len(),
         candidates,
@@ -199,6 +225,25 @@ fn build_reply(
         skipped_checks: query.map(|query| query.skipped.clone()).unwrap_or_default(),
     };
     Ok((reply, used))
+}
+
+/// Returns the pairs of these claims that may conflict, each with the older first.
+fn suspects_by_age(viewer: &Viewer, among: &[ClaimId]) -> Result<Vec<[ClaimId; 2]>> {
+    let pairs = viewer.tx.suspects_among(among)?;
+    let claims = viewer
+        .tx
+        .claims_by_id(&Vec::from_iter(pairs.iter().flat_map(|pair| pair.both())))?;
+    let by_age = |[a, b]: [ClaimId; 2]| {
+        Some(if claims.get(&a)?.is_newer_than(claims.get(&b)?) {
+            [b, a]
+        } else {
+            [a, b]
+        })
+    };
+    Ok(pairs
+        .iter()
+        .filter_map(|pair| by_age(pair.both()))
+        .collect())
 }
 
 fn matches_task(claim: &Claim, relevance: Option<Relevance>, asked: ContextQuery) -> bool {

@@ -72,6 +72,7 @@ fn copy_as_it_was(now: &Tx, past: &Tx, time: Timestamp) -> Result<()> {
             turn_back(claim, then, time);
         }
     }
+    add_observed_earlier(now, &mut claims, time)?;
     let mut records: HashMap<TensionId, Tension> = now
         .tensions(None)?
         .into_iter()
@@ -112,6 +113,47 @@ fn copy_as_it_was(now: &Tx, past: &Tx, time: Timestamp) -> Result<()> {
     })?;
     past.save_settings(&settings)?;
     relearn(past)
+}
+
+/// Adds the claims that arrived after `time` and were true before it. No one had ruled on them then,
+/// so of two that conflict the older is held.
+fn add_observed_earlier(
+    now: &Tx,
+    claims: &mut BTreeMap<ClaimId, Claim>,
+    time: Timestamp,
+) -> Result<()> {
+    let mut late = now.claims(None)?;
+    late.retain(|claim| {
+        claim.observed_at.is_some_and(|observed| observed <= time)
+            && claim.status != ClaimStatus::Retired
+            && claim.rest_of.is_none()
+            && !claims.contains_key(&claim.id)
+    });
+    claims.extend(late.iter().map(|claim| (claim.id, claim.clone())));
+    for claim in late {
+        let tensions = now.tensions_of(claim.id)?;
+        let rivals = tensions
+            .iter()
+            .filter_map(|tension| tension.sides.other(claim.id));
+        let mut rivals = rivals
+            .chain(claim.superseded_by)
+            .filter_map(|id| claims.get(&id));
+        let is_held = rivals.any(|rival| rival.is_newer_than(&claim) || rival.asserted_at <= time);
+        let then = Claim {
+            status: if is_held {
+                ClaimStatus::Held
+            } else {
+                ClaimStatus::Active
+            },
+            superseded_by: None,
+            ended_by_ruling: None,
+            confirmed_by: None,
+            notes: Vec::new(),
+            ..claim
+        };
+        claims.insert(then.id, then);
+    }
+    Ok(())
 }
 
 /// Adds the claims to the past store, with the vectors that they have today.

@@ -197,6 +197,9 @@ impl Session<'_> {
                 let Some(claim) = claims.remove(&id).filter(|claim| !claim.purged) else {
                     continue;
                 };
+                if !self.is_for_here(&claim) && !self.actor.by().is_person() {
+                    continue;
+                }
                 let is_among_best = cursor.is_none() && results.len() < MATCHES_COUNTED_AS_USED;
                 if is_among_best && claim.status == ClaimStatus::Active && !claim.is_backed() {
                     used.push(id);

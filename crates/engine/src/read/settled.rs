@@ -18,7 +18,11 @@ impl Session<'_> {
         self.read(|viewer| {
             let tx = viewer.tx;
             let mut confirmed = tx.claims(Some(ClaimStatus::Active))?;
-            confirmed.retain(|claim| claim.is_confirmed() && claim.kind != Kind::Question);
+            confirmed.retain(|claim| {
+                claim.is_confirmed()
+                    && claim.kind != Kind::Question
+                    && !claim.is_past_its_end(viewer.now)
+            });
             let (mut rulings, mut restored) = (Vec::new(), Vec::new());
             for tension in tx.tensions(None)? {
                 let Some(ruling) = tension.resolution else {

@@ -61,12 +61,14 @@ impl QueueFilters {
 
 impl Session<'_> {
     pub fn status(&self, limit: usize) -> Result<Status> {
+        self.release_from_expired();
         self.read(|viewer| {
             let tx = viewer.tx;
             let inbox = inbox(viewer, &self.actor.name, limit, None)?;
             let suspects = suspect_page(viewer, limit, None)?;
             let (stale_count, stale) = stale(viewer, limit)?;
             let (questions, unanswered) = tx.unverified(Kind::Question, Timestamp::MAX, limit)?;
+            let (expired_count, expired) = tx.expired(viewer.now, limit)?;
             let left_files = tx.claims_of_files(true)?;
 
             let filters = QueueFilters::at(viewer.now);
@@ -85,6 +87,7 @@ impl Session<'_> {
                     inbox: inbox.total,
                     disputed: tx.count_tensions(filters.open)?,
                     stale: stale_count,
+                    expired: expired_count,
                     unanswered: questions,
                     challenges: tx.count_tensions(filters.challenges)?
                         + tx.count_tensions(filters.restatements)?,
@@ -100,6 +103,7 @@ impl Session<'_> {
                 inbox: inbox.notices,
                 disputed: urgent(filters.open)?,
                 stale,
+                expired: viewer.claims(&expired)?,
                 unanswered: viewer.claims(&unanswered)?,
                 challenges: challenging.into_iter().take(limit).map(challenge).collect(),
                 proposals: urgent(filters.proposed)?,

@@ -15,6 +15,7 @@ use precedent::PastRulings;
 use crate::{
     learning,
     session::Session,
+    speakers::speaker_of,
     store::{Access, Tx},
     views::{ClaimView, SuspectView, TensionView},
 };
@@ -38,6 +39,8 @@ impl<'a> Viewer<'a> {
 
     pub fn claim(&self, record: Claim) -> ClaimView {
         ClaimView {
+            speaker: speaker_of(self.tx, &record),
+            expired: record.text_at(self.now).is_none(),
             human_confirmed: record.is_confirmed(),
             tier: record.tier(self.now, &self.settings),
             record: record.into(),

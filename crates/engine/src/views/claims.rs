@@ -15,6 +15,12 @@ pub struct ClaimView {
     pub record: ClaimRecord,
     pub human_confirmed: bool,
     pub tier: Tier,
+    /// The person whom its "I" or "my" stands for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    /// All of it is past its end, so it is not served, whatever its status.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub expired: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]

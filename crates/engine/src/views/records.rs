@@ -34,6 +34,17 @@ pub struct ClaimRecord {
     pub confirmed_by: Option<By>,
     #[schemars(with = "Time")]
     pub verified_at: Timestamp,
+    /// When it stops being served.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Time>")]
+    pub expires_at: Option<Timestamp>,
+    /// The facts that are still served after that, if the end date belongs to only one of several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lasting_text: Option<String>,
+    /// When it was true, if that was not when it was written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Time>")]
+    pub observed_at: Option<Timestamp>,
     pub status: ClaimStatus,
     pub superseded_by: Option<ClaimId>,
     /// The tension whose resolution ended this claim, which reopening it undoes.
@@ -73,6 +84,9 @@ impl From<Claim> for ClaimRecord {
             asserted_at: claim.asserted_at,
             confirmed_by: claim.confirmed_by,
             verified_at: claim.verified_at,
+            expires_at: claim.expires_at,
+            lasting_text: claim.lasting_text,
+            observed_at: claim.observed_at,
             status: claim.status,
             superseded_by: claim.superseded_by,
             ended_by_ruling: claim.ended_by_ruling,
@@ -106,6 +120,9 @@ impl From<ClaimRecord> for Claim {
             asserted_at: record.asserted_at,
             confirmed_by: record.confirmed_by,
             verified_at: record.verified_at,
+            expires_at: record.expires_at,
+            lasting_text: record.lasting_text,
+            observed_at: record.observed_at,
             status: record.status,
             superseded_by: record.superseded_by,
             ended_by_ruling: record.ended_by_ruling,

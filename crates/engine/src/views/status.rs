@@ -26,6 +26,9 @@ pub struct Status {
     pub inbox: Vec<Notice>,
     pub disputed: Vec<TensionView>,
     pub stale: Vec<ClaimView>,
+    /// Active claims that are past their end, the latest first.
+    #[serde(default)]
+    pub expired: Vec<ClaimView>,
     pub unanswered: Vec<ClaimView>,
     pub challenges: Vec<Challenge>,
     /// Tensions that have a proposal waiting.
@@ -48,6 +51,8 @@ pub struct Counts {
     pub inbox: usize,
     pub disputed: usize,
     pub stale: usize,
+    #[serde(default)]
+    pub expired: usize,
     pub unanswered: usize,
     pub challenges: usize,
     pub proposals: usize,

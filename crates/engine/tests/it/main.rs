@@ -26,6 +26,7 @@ mod roles;
 mod room;
 mod scale;
 mod status;
+mod time;
 mod tokens;
 mod transfer;
 mod world;

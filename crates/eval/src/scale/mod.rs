@@ -14,9 +14,10 @@ use crate::support::Result;
 
 type Benchmark = fn() -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 9] = [
+const BENCHMARKS: [(&str, Benchmark); 10] = [
     ("startup", processes::startup),
     ("hooks", processes::hooks),
+    ("personal", processes::personal),
     ("pages", pages::run),
     ("growth", http::growth),
     ("crowd", http::crowd),

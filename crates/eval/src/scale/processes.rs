@@ -129,3 +129,26 @@ pub fn hooks() -> Result<()> {
         run(&folder, &["audit", "--models", "none"], "", "The audit of")
     })
 }
+
+/// Times a context with the project's store alone, and then beside a personal store.
+pub fn personal() -> Result<()> {
+    let (folder, _) = seeded(1_000, 5)?;
+    for stores in ["one store", "both stores"] {
+        for (name, args) in [
+            ("context", &["context"][..]),
+            (
+                "context with a task",
+                &["context", "retry the billing worker"],
+            ),
+        ] {
+            time(&format!("{name}, {stores}"), 100, |_| {
+                run(&folder, args, "", "Which is it?")
+            })?;
+        }
+        let own = (0..50).map(|at| format!("I keep notebook n{at}x for the billing topic t{at}x"));
+        atodds(folder.path(), &["remember", "--personal"])
+            .args(own)
+            .output()?;
+    }
+    run(&folder, &["context"], "", "(personal c-")
+}

@@ -2,14 +2,27 @@
 
 use atodds_core::{
     Error, Result,
-    records::{DERIVED_FIELDS, Draft, GivenStrength, field_key},
+    records::{DERIVED_FIELDS, Draft, GivenStrength, Timestamp, field_key},
     text::excerpt,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::{
+    dates,
+    renaming::{Names, renamed},
+};
+
 /// Reads and validates a JSON object. Also returns the names of the fields that it ignored.
 pub fn draft_from(fields: Map<String, Value>) -> Result<(Draft, Vec<String>)> {
+    draft_named(fields, &Names::default())
+}
+
+pub(super) fn draft_named(
+    fields: Map<String, Value>,
+    names: &Names,
+) -> Result<(Draft, Vec<String>)> {
+    let fields = renamed(fields, names)?;
     let mut draft = Draft::default();
     let mut strength = GivenStrength::default();
     let mut ignored = Vec::new();
@@ -27,7 +40,8 @@ pub fn draft_from(fields: Map<String, Value>) -> Result<(Draft, Vec<String>)> {
         }
     }
     if !has_text {
-        return Err(Error::invalid("there is no `text` field"));
+        return Err(Error::invalid("there is no `text` field")
+            .hint("name the field that holds the words with --text-field"));
     }
     draft.strength = strength.read()?;
     draft.validate()?;
@@ -65,10 +79,23 @@ fn set(
         "source" => draft.source = typed(name, value, "text")?,
         "relayed" => draft.relayed = typed(name, value, "true or false")?,
         "allowsecret" => draft.allow_secret = typed(name, value, "true or false")?,
+        "expiresat" | "until" => draft.expires_at = date(name, &value, dates::end)?,
+        "observedat" => draft.observed_at = date(name, &value, dates::time)?,
         "supersedes" => draft.supersedes = typed(name, value, "a claim id such as c-1")?,
         _ => return Ok(false),
     }
     Ok(true)
+}
+
+fn date(
+    name: &str,
+    value: &Value,
+    read: fn(&Value) -> Option<Timestamp>,
+) -> Result<Option<Timestamp>> {
+    match read(value) {
+        None if value != "" => Err(mistyped(name, value, "a date such as 2026-03-01")),
+        time => Ok(time),
+    }
 }
 
 /// Many tools write their numbers in quotes.
@@ -78,13 +105,15 @@ fn number(name: &str, value: Value) -> Result<f64> {
 }
 
 fn typed<T: DeserializeOwned>(name: &str, value: Value, expected: &str) -> Result<T> {
-    T::deserialize(&value).map_err(|_| {
-        let found = value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned);
-        Error::invalid(format!(
-            "`{name}` must be {expected}, not {}",
-            excerpt(&found)
-        ))
-    })
+    T::deserialize(&value).map_err(|_| mistyped(name, &value, expected))
+}
+
+fn mistyped(name: &str, value: &Value, expected: &str) -> Error {
+    let found = value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned);
+    Error::invalid(format!(
+        "`{name}` must be {expected}, not {}",
+        excerpt(&found)
+    ))
 }

@@ -1,8 +1,12 @@
 //! Reads files of claims as people save them. A file is accepted whole, or refused with its line.
 
+pub mod auto_memory;
+pub mod dates;
 mod fields;
+mod graph;
 mod json_lines;
 mod list;
+mod renaming;
 mod rows;
 mod table;
 
@@ -11,6 +15,7 @@ use std::collections::BTreeSet;
 use atodds_core::{
     Error, Result, named_enum,
     records::{Draft, Row, field_key},
+    text::excerpt,
 };
 use rows::{Rows, is_fence};
 
@@ -18,6 +23,7 @@ use crate::files::decode;
 
 pub use fields::draft_from;
 pub use json_lines::object;
+pub use renaming::Names;
 pub use rows::Parsed;
 
 named_enum!(
@@ -40,7 +46,7 @@ pub(crate) struct KeyedRow {
 
 impl Format {
     /// Guesses the format from the file's ending or, failing that, from how the text starts.
-    fn guess(name: &str, text: &str) -> Self {
+    fn guess(name: &str, text: &str, names: &Names) -> Self {
         let start = text.trim_start();
         let opens_object = start
             .strip_prefix('[')
@@ -52,7 +58,7 @@ impl Format {
             "jsonl" | "ndjson" | "json" => Self::JsonLines,
             "csv" | "tsv" => Self::Csv,
             _ if opens_object => Self::JsonLines,
-            _ if table::has_header(text) => Self::Csv,
+            _ if table::has_header(text, names) => Self::Csv,
             _ => Self::List,
         }
     }
@@ -74,11 +80,29 @@ fn without_outer_fence(text: String) -> String {
 }
 
 pub fn parse(name: &str, bytes: &[u8], format: Option<Format>) -> Result<Parsed> {
+    parse_named(name, bytes, format, &Names::default())
+}
+
+/// Reads a file whose fields the user has named.
+pub fn parse_named(
+    name: &str,
+    bytes: &[u8],
+    format: Option<Format>,
+    names: &Names,
+) -> Result<Parsed> {
     let Rows {
         mut parsed,
         ignored_fields,
         ..
-    } = read(name, bytes, format).map_err(|error| error.at(name))?;
+    } = read(name, bytes, format, names).map_err(|error| error.at(name))?;
+    if let Some(date) = &names.date
+        && parsed
+            .rows
+            .iter()
+            .all(|row| row.draft.observed_at.is_none())
+    {
+        return Err(Error::invalid(format!("no row has a date in {}", excerpt(date))).at(name));
+    }
     parsed
         .warnings
         .extend(ignored_fields_warning(name, &ignored_fields));
@@ -88,12 +112,13 @@ pub fn parse(name: &str, bytes: &[u8], format: Option<Format>) -> Result<Parsed>
 /// Returns the rows of a directive table, and warnings about what was left out. An error names the
 /// line, and not the file.
 pub(crate) fn parse_keyed(name: &str, bytes: &[u8]) -> Result<(Vec<KeyedRow>, Vec<String>)> {
+    let names = Names::default();
     let Rows {
         mut parsed,
         keys,
         mut ignored_fields,
         ..
-    } = read(name, bytes, None)?;
+    } = read(name, bytes, None, &names)?;
     ignored_fields.retain(|field| field_key(field) != "key");
     parsed
         .warnings
@@ -109,16 +134,22 @@ pub(crate) fn parse_keyed(name: &str, bytes: &[u8]) -> Result<(Vec<KeyedRow>, Ve
     ))
 }
 
-fn read<'a>(name: &'a str, bytes: &[u8], format: Option<Format>) -> Result<Rows<'a>> {
+fn read<'a>(
+    name: &'a str,
+    bytes: &[u8],
+    format: Option<Format>,
+    names: &'a Names,
+) -> Result<Rows<'a>> {
     let text = without_outer_fence(decode(bytes)?);
     let mut rows = Rows {
         name,
+        names,
         parsed: Parsed::default(),
         keys: Vec::new(),
         ignored_fields: BTreeSet::new(),
     };
     if !text.trim().is_empty() {
-        match format.unwrap_or_else(|| Format::guess(name, &text)) {
+        match format.unwrap_or_else(|| Format::guess(name, &text, names)) {
             Format::JsonLines => json_lines::read(&text, &mut rows)?,
             Format::Csv => table::read(&text, &mut rows)?,
             Format::List => list::read(&text, &mut rows)?,
@@ -132,11 +163,7 @@ fn read<'a>(name: &'a str, bytes: &[u8], format: Option<Format>) -> Result<Rows<
 }
 
 pub fn ignored_fields_warning(name: &str, fields: &BTreeSet<String>) -> Option<String> {
-    let shown: Vec<String> = fields
-        .iter()
-        .take(12)
-        .map(|field| atodds_core::text::excerpt(field))
-        .collect();
+    let shown: Vec<String> = fields.iter().take(12).map(|field| excerpt(field)).collect();
     (!shown.is_empty()).then(|| {
         format!(
             "{name}: ignored what is not a field of a claim: {}",

@@ -5,21 +5,57 @@ use std::collections::BTreeSet;
 use atodds_core::{
     Error, Result,
     records::{Row, field_key},
+    text::excerpt,
 };
 use serde_json::{Map, Value};
 
-use super::draft_from;
+use super::{
+    fields::draft_named,
+    renaming::{Names, field},
+};
 
 #[derive(Debug, Default)]
 pub struct Parsed {
     pub rows: Vec<Row>,
+    /// For each row, the user whose memory it is, if the file says.
+    pub users: Vec<Option<String>>,
     /// Each warning names something in the file that was left out of the rows.
     pub warnings: Vec<String>,
+}
+
+impl Parsed {
+    /// Keeps the rows of one user. Fails if the file has several users' rows and none was chosen.
+    pub fn keep_one_user(&mut self, chosen: Option<&str>) -> Result<()> {
+        let users: BTreeSet<&str> = self.users.iter().flatten().map(String::as_str).collect();
+        let some: Vec<String> = users.iter().take(10).map(|user| excerpt(user)).collect();
+        match chosen {
+            None if users.len() <= 1 => Ok(()),
+            None => Err(Error::invalid(format!(
+                "it holds the memories of {} users, such as {}",
+                users.len(),
+                some.join(", ")
+            ))
+            .hint("import one with --user, each into its own --project; --all-users mixes them")),
+            Some(user) if !users.contains(user) => {
+                Err(Error::invalid(format!("it has no user {}", excerpt(user))))
+            }
+            Some(user) => {
+                let mut owners = self.users.iter();
+                self.rows.retain(|_| {
+                    owners
+                        .next()
+                        .is_some_and(|owner| owner.as_deref() == Some(user))
+                });
+                Ok(())
+            }
+        }
+    }
 }
 
 /// Collects rows from one of the readers.
 pub struct Rows<'a> {
     pub name: &'a str,
+    pub names: &'a Names,
     pub parsed: Parsed,
     /// The line and `key` of each row.
     pub keys: Vec<(usize, Option<String>)>,
@@ -35,11 +71,20 @@ impl Rows<'_> {
         error.at(format!("line {line}")).hint(hint)
     }
 
-    pub fn add(&mut self, line: usize, fields: Map<String, Value>) -> Result<()> {
-        let key = fields.iter().find(|(name, _)| field_key(name) == "key");
-        let key = key.map(|(_, key)| key.as_str().map_or_else(|| key.to_string(), str::to_owned));
-        self.keys.push((line, key));
-        let (draft, ignored) = draft_from(fields).map_err(|error| self.error(line, error))?;
+    pub fn add(&mut self, line: usize, mut fields: Map<String, Value>) -> Result<()> {
+        let text_of = |name: &str| {
+            let (_, value) = field(&fields, name).filter(|(_, value)| !value.is_null())?;
+            Some(
+                value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned),
+            )
+        };
+        self.keys.push((line, text_of("key")));
+        self.parsed.users.push(text_of("user_id"));
+        fields.retain(|name, _| field_key(name) != "userid");
+        let (draft, ignored) =
+            draft_named(fields, self.names).map_err(|error| self.error(line, error))?;
         self.ignored_fields.extend(ignored);
         self.parsed.rows.push(Row {
             place: format!("{}:{line}", self.name),
@@ -49,7 +94,8 @@ impl Rows<'_> {
     }
 
     pub fn add_text(&mut self, line: usize, text: &str) -> Result<()> {
-        self.add(line, Map::from_iter([("text".to_owned(), text.into())]))
+        let name = self.names.text.as_deref().unwrap_or("text");
+        self.add(line, Map::from_iter([(name.to_owned(), text.into())]))
     }
 
     pub fn skip(&mut self, line: usize, what: &str) {

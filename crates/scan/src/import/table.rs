@@ -4,10 +4,12 @@
 use atodds_core::{Error, Result, records::field_key, scope::split_globs, text::excerpt};
 use serde_json::{Map, Value};
 
-use super::rows::Rows;
+use super::{
+    renaming::{Names, OWN_TEXT_NAMES, TEXT},
+    rows::Rows,
+};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
-const TEXT_COLUMNS: [&str; 4] = ["text", "claim", "statement", "claimtext"];
 const TOTALS: [&str; 4] = ["total", "totals", "grandtotal", "sum"];
 const ROWS_ABOVE_HEADER: usize = 20;
 
@@ -29,21 +31,37 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
         .from_reader(text.as_bytes())
 }
 
-fn find_header(text: &str) -> Option<Header> {
+/// Other tools' names for the text, such as `fact` and `memory`, are also values of a claim's fields
+/// and titles of lists. They count only in a row of several short names.
+fn text_column(names: &[String], given: &Names) -> Option<usize> {
+    let find = |wanted: &str| names.iter().position(|name| field_key(name) == wanted);
+    if let Some(name) = &given.text {
+        return find(&field_key(name));
+    }
+    let is_like_header = names.len() > 1
+        && names
+            .iter()
+            .all(|name| name.split_whitespace().count() <= 2);
+    let usable = if is_like_header {
+        TEXT.len()
+    } else {
+        OWN_TEXT_NAMES
+    };
+    TEXT.into_iter().take(usable).find_map(find)
+}
+
+fn find_header(text: &str, given: &Names) -> Option<Header> {
     text.lines()
         .take(ROWS_ABOVE_HEADER)
         .enumerate()
         .find_map(|(skipped, line)| {
             let split = |separator| {
                 let cells = reader(line, separator).into_records().next()?.ok()?;
-                let mut names: Vec<String> = cells
+                let names: Vec<String> = cells
                     .iter()
                     .map(|cell| cell.trim_matches('"').to_owned())
                     .collect();
-                let text_column = TEXT_COLUMNS
-                    .iter()
-                    .find_map(|wanted| names.iter().position(|name| field_key(name) == *wanted))?;
-                names[text_column] = "text".into();
+                let text_column = text_column(&names, given)?;
                 Some(Header {
                     separator,
                     skipped,
@@ -60,19 +78,19 @@ fn find_header(text: &str) -> Option<Header> {
 }
 
 /// The test is strict, because a plain list may well have a line that says "Claim".
-pub(super) fn has_header(text: &str) -> bool {
-    find_header(text).is_some_and(|header| {
+pub(super) fn has_header(text: &str, given: &Names) -> bool {
+    find_header(text, given).is_some_and(|header| {
         header.names.len() > 1 && header.names.iter().all(|name| name.len() < 24)
     })
 }
 
 pub(super) fn read(text: &str, rows: &mut Rows) -> Result<()> {
-    let header = find_header(text).ok_or_else(|| {
+    let header = find_header(text, rows.names).ok_or_else(|| {
         Error::invalid(format!(
-            "none of the first {ROWS_ABOVE_HEADER} lines is a header with a `text` column"
+            "none of the first {ROWS_ABOVE_HEADER} lines is a header with a `{}` column", rows.names.text.as_deref().unwrap_or("text")
         ))
         .hint(
-            "name the column of claims `text`, or pass --format list to read each line as a claim",
+            "name the column of claims with --text-field, or pass --format list to read each line as a claim",
         )
     })?;
     for (number, line) in (1..).zip(text.lines()).take(header.skipped) {
@@ -175,14 +193,20 @@ fn fields(header: &Header, record: &csv::StringRecord) -> Result<Map<String, Val
         ))
         .hint("put quotes round any text that holds the separator"));
     }
-    let mut fields = Map::from_iter([("text".to_owned(), Value::from(""))]);
+    let text_name = &header.names[header.text_column];
+    let mut fields = Map::from_iter([(text_name.clone(), Value::from(""))]);
     for (name, cell) in header
         .names
         .iter()
         .zip(record)
         .filter(|(_, cell)| !cell.is_empty())
     {
-        fields.insert(name.clone(), value(&field_key(name), cell));
+        let key = if name == text_name {
+            "text".to_owned()
+        } else {
+            field_key(name)
+        };
+        fields.insert(name.clone(), value(&key, cell));
     }
     Ok(fields)
 }

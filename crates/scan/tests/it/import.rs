@@ -123,7 +123,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         ("a.csv", b"text,Text\na,b\n", "two columns"),
         (
             "a.csv",
-            b"Tea is free,fact\n",
+            b"Tea is free,fact,memory\nLunch is late,fact,memory\n",
             "header with a `text` column",
         ),
         ("a.csv", b"PK\x03\x04", "workbook"),

@@ -11,6 +11,7 @@ mod findings;
 mod hosts;
 mod import;
 mod markdown;
+mod other_stores;
 mod outside;
 mod packets;
 mod pairs;

@@ -100,6 +100,8 @@ class Attribution(TypedDict):
     """Whether it was imported from an instruction file, and while that holds it, where."""
     lastAt: str
     relayed: bool
+    saidIn: NotRequired[str | None]
+    """In a personal store, a digest that stands for the project in which it was said."""
     source: str | None
     times: int
     wording: str | None
@@ -133,14 +135,24 @@ class Claim(TypedDict):
     """The tension whose resolution ended this claim, which reopening it undoes."""
     enforcement: NotRequired[Enforcement | None]
     """The tool calls that a hook stops, while the claim is in the `enforced` layer."""
+    expired: NotRequired[bool]
+    """All of it is past its end, so it is not served, whatever its status."""
+    expiresAt: NotRequired[str | None]
+    """When it stops being served."""
     humanConfirmed: bool
     id: ClaimId
     kind: Kind
+    lastingText: NotRequired[str | None]
+    """The facts that are still served after that, if the end date belongs to only one of
+    several.
+    """
     layer: Layer
     loadBearing: bool
     madeByRuling: TensionId | None
     """The tension whose resolution wrote this claim, as its pattern or merged text."""
     notes: list[Note]
+    observedAt: NotRequired[str | None]
+    """When it was true, if that was not when it was written."""
     purged: bool
     relayed: bool
     restOf: NotRequired[ClaimId | None]
@@ -151,6 +163,8 @@ class Claim(TypedDict):
     source: str | None
     sources: list[Attribution]
     """Everyone who has said it, the asserter first."""
+    speaker: NotRequired[str | None]
+    """The person whom its 'I' or 'my' stands for."""
     status: ClaimStatus
     strength: int
     supersededBy: ClaimId | None
@@ -378,12 +392,20 @@ class ClaimInput(TypedDict):
     allowSecret: NotRequired[bool | None]
     """Stores it even if it looks as if it holds a secret. Only a person can."""
     confidence: NotRequired[float | None]
+    expiresAt: NotRequired[str | None]
+    """When it stops being served. By default that is the end date in its text, if it
+    plainly has one.
+    """
     importance: NotRequired[float | None]
     kind: NotRequired[Kind | None]
     layer: NotRequired[Layer | None]
     """Only a person sets `core` or `enforced`."""
     loadBearing: NotRequired[bool | None]
     """Other work rests on the claim."""
+    observedAt: NotRequired[str | None]
+    """When it was true, if not now. Of two unconfirmed claims that conflict, the later
+    observed is served.
+    """
     priority: NotRequired[float | None]
     """Lower is stronger."""
     relayed: NotRequired[bool | None]
@@ -513,6 +535,7 @@ class Counts(TypedDict):
     challenges: int
     claims: dict[str, int]
     disputed: int
+    expired: int
     fileChanges: int
     inbox: int
     overLimit: int
@@ -622,6 +645,8 @@ class Status(TypedDict):
     challenges: list[Challenge]
     counts: Counts
     disputed: list[Tension]
+    expired: list[Claim]
+    """Active claims that are past their end, the latest first."""
     fileChanges: list[Claim]
     """Claims whose line an import found edited or gone, and could not end."""
     inbox: list[Notice]
@@ -663,13 +688,21 @@ class ClaimRecord(TypedDict):
     """The tension whose resolution ended this claim, which reopening it undoes."""
     enforcement: NotRequired[Enforcement | None]
     """The tool calls that a hook stops, while the claim is in the `enforced` layer."""
+    expiresAt: NotRequired[str | None]
+    """When it stops being served."""
     id: ClaimId
     kind: Kind
+    lastingText: NotRequired[str | None]
+    """The facts that are still served after that, if the end date belongs to only one of
+    several.
+    """
     layer: Layer
     loadBearing: bool
     madeByRuling: TensionId | None
     """The tension whose resolution wrote this claim, as its pattern or merged text."""
     notes: list[Note]
+    observedAt: NotRequired[str | None]
+    """When it was true, if that was not when it was written."""
     purged: bool
     relayed: bool
     restOf: NotRequired[ClaimId | None]
@@ -755,14 +788,24 @@ class ClaimDone(TypedDict):
     """The tension whose resolution ended this claim, which reopening it undoes."""
     enforcement: NotRequired[Enforcement | None]
     """The tool calls that a hook stops, while the claim is in the `enforced` layer."""
+    expired: NotRequired[bool]
+    """All of it is past its end, so it is not served, whatever its status."""
+    expiresAt: NotRequired[str | None]
+    """When it stops being served."""
     humanConfirmed: bool
     id: ClaimId
     kind: Kind
+    lastingText: NotRequired[str | None]
+    """The facts that are still served after that, if the end date belongs to only one of
+    several.
+    """
     layer: Layer
     loadBearing: bool
     madeByRuling: TensionId | None
     """The tension whose resolution wrote this claim, as its pattern or merged text."""
     notes: list[Note]
+    observedAt: NotRequired[str | None]
+    """When it was true, if that was not when it was written."""
     purged: bool
     relayed: bool
     remainders: NotRequired[list[Claim]]
@@ -776,6 +819,8 @@ class ClaimDone(TypedDict):
     source: str | None
     sources: list[Attribution]
     """Everyone who has said it, the asserter first."""
+    speaker: NotRequired[str | None]
+    """The person whom its 'I' or 'my' stands for."""
     status: ClaimStatus
     strength: int
     supersededBy: ClaimId | None

@@ -4,6 +4,7 @@ mod capture;
 mod checkout;
 mod conversation;
 mod enforcement;
+mod personal;
 mod protocol;
 
 use serde_json::{Value, json};

@@ -9,8 +9,9 @@ use atodds_core::{
 use atodds_detect::scope::can_meet;
 
 use crate::{
-    change::{checker::Checker, inspect::are_about_two_speakers},
+    change::checker::Checker,
     reading_ledger::Pass,
+    speakers::are_about_two_speakers,
     store::{Among, Tx},
     word_search,
 };
@@ -45,7 +46,7 @@ pub fn find(tx: &Tx, checker: &Checker, pass: Pass, claim: &Claim) -> Result<Vec
     for ranking in rankings {
         let mut claims = tx.claims_by_id(&ranking)?;
         let ranked = ranking.iter().filter_map(|id| claims.remove(id));
-        let paired = ranked.filter(|other| is_paired(pass, claim, other));
+        let paired = ranked.filter(|other| is_paired(tx, pass, claim, other));
         candidates.extend(
             paired
                 .take(CANDIDATES_PER_SEARCH)
@@ -88,7 +89,7 @@ fn ranking(
 
 /// A pair is read with its newer claim. A claim may be confirmed long after it was written, though,
 /// so two confirmed ones are paired in either order.
-fn is_paired(pass: Pass, claim: &Claim, other: &Claim) -> bool {
+fn is_paired(tx: &Tx, pass: Pass, claim: &Claim, other: &Claim) -> bool {
     let are_confirmed = claim.is_confirmed() && other.is_confirmed();
     let is_in_pass = match pass {
         Pass::Confirmed => are_confirmed && other.id != claim.id,
@@ -97,5 +98,5 @@ fn is_paired(pass: Pass, claim: &Claim, other: &Claim) -> bool {
     is_in_pass
         && other.status.is_in_service()
         && can_meet(&claim.scope, &other.scope)
-        && !are_about_two_speakers(claim, other)
+        && !are_about_two_speakers(tx, claim, other)
 }

@@ -12,10 +12,11 @@ use crate::store::{
 };
 
 /// A released migration is never edited. The schema's version is how many have run.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("migrations/0001_initial.sql"),
     include_str!("migrations/0002_protection.sql"),
     include_str!("migrations/0003_taking_back.sql"),
+    include_str!("migrations/0004_expiry.sql"),
 ];
 
 /// Returns the statements that each transaction starts with.

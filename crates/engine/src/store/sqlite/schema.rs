@@ -8,10 +8,11 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use crate::store::{database::check_version, error::DatabaseResult};
 
 /// A released migration is never edited. The schema's version is how many have run.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("migrations/0001_initial.sql"),
     include_str!("migrations/0002_protection.sql"),
     include_str!("migrations/0003_taking_back.sql"),
+    include_str!("migrations/0004_expiry.sql"),
 ];
 /// These bytes spell "atod".
 const APPLICATION_ID: i32 = 0x6174_6f64;

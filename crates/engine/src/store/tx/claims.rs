@@ -204,6 +204,29 @@ impl Tx<'_> {
         )
     }
 
+    /// Counts the active claims that are past their end, and lists those that ended last.
+    pub fn expired(&self, now: Timestamp, limit: usize) -> Result<(usize, Vec<ClaimId>)> {
+        // The status is an expression, so that the index of ends is the one that is used.
+        let from =
+            "FROM claims WHERE project = ?1 AND expires_at <= ?2 AND status || '' = 'active'";
+        Ok((
+            self.count(&format!("SELECT count(*) {from}"), params![now])?,
+            self.claim_ids(
+                &format!("SELECT id {from} ORDER BY expires_at DESC, id DESC LIMIT ?3"),
+                params![now, limit],
+            )?,
+        ))
+    }
+
+    /// Lists the claims that are past their end, and that hold another.
+    pub fn expired_holders(&self, now: Timestamp) -> Result<Vec<ClaimId>> {
+        self.claim_ids(
+            "SELECT id FROM claims WHERE project = ?1 AND expires_at <= ?2
+             AND EXISTS (SELECT 1 FROM tensions WHERE project = ?1 AND holder = claims.id)",
+            params![now],
+        )
+    }
+
     /// Returns those of the claims that are neither served nor disputed.
     pub fn withheld_among(&self, ids: &[ClaimId]) -> Result<Vec<ClaimId>> {
         self.claim_ids(
@@ -316,6 +339,7 @@ impl Tx<'_> {
             &record,
             &sources,
             protection,
+            claim.expires_at,
         ];
         self.run(sql, &[columns, more].concat())
     }
@@ -324,8 +348,8 @@ impl Tx<'_> {
     pub fn add_claim(&self, claim: &Claim) -> Result<()> {
         self.write_claim(
             "INSERT INTO claims (project, id, status, confirmed, fingerprint, kind, layer, weight, review_order,
-                 verified_at, said_at, in_files, record, sources, protection, uses, last_used_at)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
+                 verified_at, said_at, in_files, record, sources, protection, expires_at, uses, last_used_at)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)",
             claim,
             params![claim.usage.count, claim.usage.last_at],
         )?;
@@ -339,7 +363,7 @@ impl Tx<'_> {
         self.write_claim(
             "UPDATE claims SET status = ?3, confirmed = ?4, fingerprint = ?5, kind = ?6, layer = ?7,
                  weight = ?8, review_order = ?9, verified_at = ?10, said_at = ?11, in_files = ?12, record = ?13,
-                 sources = ?14, protection = ?15
+                 sources = ?14, protection = ?15, expires_at = ?16
              WHERE project = ?1 AND id = ?2",
             claim,
             &[],

@@ -1083,10 +1083,12 @@ class AsyncOperations:
         *,
         allow_secret: bool | None = None,
         confidence: float | None = None,
+        expires_at: str | None = None,
         importance: float | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
         load_bearing: bool | None = None,
+        observed_at: str | None = None,
         priority: float | None = None,
         relayed: bool | None = None,
         scope: types.ScopeInput | None = None,
@@ -1104,8 +1106,12 @@ class AsyncOperations:
         Args:
             allow_secret: Stores it even if it looks as if it holds a secret. Only a person
                 can.
+            expires_at: When it stops being served. By default that is the end date in its
+                text, if it plainly has one.
             layer: Only a person sets `core` or `enforced`.
             load_bearing: Other work rests on the claim.
+            observed_at: When it was true, if not now. Of two unconfirmed claims that
+                conflict, the later observed is served.
             priority: Lower is stronger.
             relayed: The words come from a person's message. This gives no authority.
             source: A file and line, a URL or a conversation.
@@ -1121,10 +1127,12 @@ class AsyncOperations:
                 {
                     "allowSecret": allow_secret,
                     "confidence": confidence,
+                    "expiresAt": expires_at,
                     "importance": importance,
                     "kind": kind,
                     "layer": layer,
                     "loadBearing": load_bearing,
+                    "observedAt": observed_at,
                     "priority": priority,
                     "relayed": relayed,
                     "scope": scope,
@@ -1146,10 +1154,12 @@ class AsyncOperations:
         *,
         allow_secret: bool | None = None,
         confidence: float | None = None,
+        expires_at: str | None = None,
         importance: float | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
         load_bearing: bool | None = None,
+        observed_at: str | None = None,
         priority: float | None = None,
         relayed: bool | None = None,
         scope: types.ScopeInput | None = None,
@@ -1165,8 +1175,12 @@ class AsyncOperations:
         Args:
             allow_secret: Stores it even if it looks as if it holds a secret. Only a person
                 can.
+            expires_at: When it stops being served. By default that is the end date in its
+                text, if it plainly has one.
             layer: Only a person sets `core` or `enforced`.
             load_bearing: Other work rests on the claim.
+            observed_at: When it was true, if not now. Of two unconfirmed claims that
+                conflict, the later observed is served.
             priority: Lower is stronger.
             relayed: The words come from a person's message. This gives no authority.
             source: A file and line, a URL or a conversation.
@@ -1182,10 +1196,12 @@ class AsyncOperations:
                 {
                     "allowSecret": allow_secret,
                     "confidence": confidence,
+                    "expiresAt": expires_at,
                     "importance": importance,
                     "kind": kind,
                     "layer": layer,
                     "loadBearing": load_bearing,
+                    "observedAt": observed_at,
                     "priority": priority,
                     "relayed": relayed,
                     "scope": scope,
