@@ -67,6 +67,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
     visitor.visit::<operations::RevokeToken>();
     visitor.visit::<operations::ListWebhooks>();
     visitor.visit::<operations::AddWebhook>();
+    visitor.visit::<operations::TestWebhook>();
     visitor.visit::<operations::RemoveWebhook>();
     visitor.visit::<operations::GetSettings>();
     visitor.visit::<operations::ChangeSetting>();

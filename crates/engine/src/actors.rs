@@ -136,7 +136,8 @@ pub fn find_actor(tx: &Tx, name: &str) -> Result<Actor> {
     Ok(actor)
 }
 
-fn find_any_actor(tx: &Tx, name: &str) -> Result<Actor> {
+/// Finds an actor even if it was removed.
+pub fn find_any_actor(tx: &Tx, name: &str) -> Result<Actor> {
     tx.actor(name)?.ok_or_else(|| {
         Error::not_found(format!("there is no actor {}", excerpt(name))).hint(NextStep::ListActors)
     })

@@ -62,6 +62,7 @@ impl Engine {
             token,
             key: None,
             said_in: None,
+            caution: Default::default(),
         };
         match project {
             Some(project) => session.in_project(project),

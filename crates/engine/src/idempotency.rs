@@ -25,10 +25,11 @@ impl Session<'_> {
         })
     }
 
-    /// Drops the key, for work that is done beside the write that was asked for.
+    /// Drops the key and the caution, for work that is done beside the write that was asked for.
     pub(crate) fn without_key(&self) -> Self {
         Self {
             key: None,
+            caution: Default::default(),
             ..self.clone()
         }
     }

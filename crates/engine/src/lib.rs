@@ -34,6 +34,6 @@ pub use auth::Credential;
 pub use change::{FileLine, PacketQuery, Purge, Report, ReportSide, RulingDraft};
 pub use engine::{DEFAULT_PROJECT, Engine};
 pub use read::{ClaimQuery, ContextQuery, Conversation, LogQuery, TensionQuery};
-pub use session::{Owner, Person, Session, require_person};
+pub use session::{Caution, Owner, Person, Session, require_person};
 pub use store::Location;
 pub use tokens::TokenTerms;

@@ -96,6 +96,9 @@ impl Owner<'_> {
         let earlier_allowance = tx.settings()?.agent_allowance;
         let settings = Settings::deserialize(Value::Object(fields))
             .map_err(|_| Error::invalid(format!("`{key}` must be {expected}")))?;
+        if self.caution.is_rehearsal {
+            return Ok(settings);
+        }
         tx.save_settings(&settings)?;
         self.log(
             &tx,

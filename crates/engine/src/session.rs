@@ -23,6 +23,16 @@ pub struct Session<'a> {
     pub(crate) key: Option<IdempotencyKey>,
     /// In a personal store, stands for the project that the caller is working in.
     pub(crate) said_in: Option<String>,
+    pub(crate) caution: Caution,
+}
+
+/// What keeps a session's acts from doing something that its caller has not seen.
+#[derive(Clone, Copy, Default)]
+pub struct Caution {
+    /// Each act is rolled back, and only says what it would do.
+    pub is_rehearsal: bool,
+    /// The last event that the caller has seen. An act is refused if what it touches has changed since.
+    pub seen: Option<u32>,
 }
 
 /// Proof that the caller is a person. What only a person may do is a method of this.
@@ -79,6 +89,16 @@ impl Session<'_> {
             said_in: project,
             ..self
         }
+    }
+
+    #[must_use]
+    pub fn with_caution(self, caution: Caution) -> Self {
+        Self { caution, ..self }
+    }
+
+    /// Returns the number of the project's last event.
+    pub fn last_event(&self) -> Result<u32> {
+        Ok(self.begin(Access::Read)?.counters()?.events)
     }
 
     /// Whether the claim is for the project that the caller is working in.

@@ -107,6 +107,7 @@ impl Engine {
             token,
             key: None,
             said_in: None,
+            caution: Default::default(),
         }
         .sign_in()
     }

@@ -59,6 +59,15 @@ impl Engine {
     }
 }
 
+fn is_revoked(tx: &Tx, token: &TokenInfo) -> Result<bool> {
+    match &token.parent {
+        Some(parent) if !token.revoked => tx
+            .token(parent)?
+            .map_or(Ok(true), |parent| is_revoked(tx, &parent)),
+        _ => Ok(token.revoked),
+    }
+}
+
 impl Session<'_> {
     /// A token made for its maker's own use is a child of the maker's, and so reaches no further.
     pub(crate) fn issue(
@@ -186,13 +195,27 @@ impl Owner<'_> {
         tx.commit().map(|()| tokens)
     }
 
-    pub fn tokens(&self, limit: usize, cursor: Option<&str>) -> Result<TokenPage> {
+    /// Lists tokens. One that was made with a revoked token is revoked too.
+    pub fn tokens(
+        &self,
+        actor: Option<&str>,
+        limit: usize,
+        cursor: Option<&str>,
+    ) -> Result<TokenPage> {
         self.require_whole_store()?;
         check_limit(limit)?;
-        let mut tokens = self
-            .begin(Access::Read)?
-            .tokens(cursor.unwrap_or_default(), limit + 1)?;
+        let tx = self.begin(Access::Read)?;
+        let most = if actor.is_some() {
+            usize::MAX
+        } else {
+            limit + 1
+        };
+        let mut tokens = tx.tokens(cursor.unwrap_or_default(), most)?;
+        tokens.retain(|token| actor.is_none_or(|name| token.actor.eq_ignore_ascii_case(name)));
         let next_cursor = cut(&mut tokens, limit, |token| token.id.clone());
+        for token in &mut tokens {
+            token.revoked = is_revoked(&tx, token)?;
+        }
         tokens.sort_by_key(|token| token.created_at);
         Ok(TokenPage {
             tokens,

@@ -21,9 +21,13 @@ impl Session<'_> {
     }
 
     /// Clears the inbox up to and including an event, or all of it. Returns how many notices are left.
-    pub fn mark_inbox_read(&self, through: Option<u32>) -> Result<usize> {
+    pub fn mark_inbox_read(&self, from: Option<u32>, through: Option<u32>) -> Result<usize> {
         let tx = self.begin(self.write_access())?;
-        tx.clear_inbox(&self.actor.name, through.unwrap_or(u32::MAX))?;
+        tx.clear_inbox(
+            &self.actor.name,
+            from.unwrap_or(0),
+            through.unwrap_or(u32::MAX),
+        )?;
         let left = tx.count_inbox(&self.actor.name)?;
         tx.commit().map(|()| left)
     }

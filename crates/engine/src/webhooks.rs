@@ -13,7 +13,7 @@ use crate::{
     Engine, Owner,
     actors::person_behind,
     crypto::{random_bytes, sha256},
-    store::{ADMIN_LOG, Access, PendingDelivery},
+    store::{ADMIN_LOG, Access, PendingDelivery, Tx},
     viewer::Viewer,
     views::{NewWebhook, News},
 };
@@ -55,6 +55,13 @@ impl Delivery {
     }
 }
 
+fn find_webhook(tx: &Tx, id: &str) -> Result<Webhook> {
+    let mut webhooks = tx.webhooks()?.into_iter().map(|(webhook, _)| webhook);
+    webhooks
+        .find(|webhook| webhook.id == id)
+        .ok_or_else(|| Error::not_found("no webhook has that id").hint(NextStep::ListWebhooks))
+}
+
 impl Owner<'_> {
     pub fn add_webhook(&self, url: &str, format: WebhookFormat) -> Result<NewWebhook> {
         limits::check_text("url", url, limits::LINE_CHARS)?;
@@ -71,6 +78,7 @@ impl Owner<'_> {
                 waiting: 0,
                 given_up: 0,
                 last_error: None,
+                last_tried_at: None,
             };
             tx.save_webhook(&webhook, &secret)?;
             self.log(
@@ -93,16 +101,22 @@ impl Owner<'_> {
             .collect())
     }
 
+    /// Queues a test message for this webhook alone. It is tried once.
+    pub fn test_webhook(&self, id: &str) -> Result<Webhook> {
+        let tx = self.begin(self.write_access())?;
+        let webhook = self.once(&tx, || {
+            find_webhook(&tx, id)?;
+            let event = self.log(&tx, Action::WebhookTested { id: id.to_owned() })?;
+            tx.post_to(id, event, self.engine.now())?;
+            find_webhook(&tx, id)
+        })?;
+        tx.commit().map(|()| webhook)
+    }
+
     /// Removes the webhook, and drops the events that were waiting for it.
     pub fn remove_webhook(&self, id: &str) -> Result<Webhook> {
         let tx = self.begin(self.write_access())?;
-        let (webhook, _) = tx
-            .webhooks()?
-            .into_iter()
-            .find(|(webhook, _)| webhook.id == id)
-            .ok_or_else(|| {
-                Error::not_found("no webhook has that id").hint(NextStep::ListWebhooks)
-            })?;
+        let webhook = find_webhook(&tx, id)?;
         tx.delete_webhook(id)?;
         self.log(&tx, Action::WebhookRemoved { id: id.to_owned() })?;
         tx.commit().map(|()| webhook)
@@ -170,7 +184,8 @@ impl Engine {
             attempts: delivery.pending.attempts + 1,
             ..delivery.pending.clone()
         };
-        if failure.is_none() {
+        let is_test = matches!(delivery.news.event.action, Action::WebhookTested { .. });
+        if failure.is_none() || is_test {
             tx.drop_delivery(&pending)?;
         } else if let Some(&wait) = RETRIES.get(delivery.pending.attempts as usize) {
             tx.put_off(&pending, after_seconds(self.now(), wait))?;
@@ -181,6 +196,7 @@ impl Engine {
         tx.save_webhook(
             &Webhook {
                 last_error: failure,
+                last_tried_at: Some(self.now()),
                 ..webhook
             },
             &secret,

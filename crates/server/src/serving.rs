@@ -54,6 +54,7 @@ pub fn run(
     let server = &*Box::leak(Box::new(Server {
         engine,
         mcp: options.mcp,
+        witness: options.witness,
         public_url: options.public_url.clone(),
         rate_limit: RateLimit::new(options.rate_limit),
         queue: Queue::new(options.queue),

@@ -37,6 +37,13 @@ pub fn message(news: &News) -> Value {
         news.project,
         news.parties.join(", ")
     )];
+    if matches!(event.action, Action::WebhookTested { .. }) {
+        lines = vec![format!(
+            "{} sent this test from {}.",
+            who(&event.by),
+            news.project
+        )];
+    }
     if let Some(tension) = &news.tension {
         let side = |letter, claim: &ClaimView| {
             format!(

@@ -2,8 +2,8 @@
 
 use std::pin::Pin;
 
-use atodds_api::{Admitted, Queue};
-use atodds_engine::Engine;
+use atodds_api::{Admitted, Backend, Queue};
+use atodds_engine::{Engine, views::ClaimView};
 use axum::{
     extract::Request,
     http::{HeaderMap, header},
@@ -15,7 +15,12 @@ use crate::{metrics::Metrics, rate_limit::RateLimit};
 /// Answers one request to `/mcp`, whose caller has been let in.
 pub type McpHandler = fn(Admitted, Request) -> Pin<Box<dyn Future<Output = Response> + Send>>;
 
+/// Lists the claims that the checkout contradicts, each with what it shows instead. Only a server on
+/// the user's own machine has a checkout.
+pub type Witness = &'static (dyn Fn(Backend) -> Vec<(ClaimView, String)> + Sync);
+
 pub struct Options {
+    pub witness: Option<Witness>,
     pub mcp: McpHandler,
     /// How many requests a second each token may make. Zero means no limit.
     pub rate_limit: u32,
@@ -26,6 +31,7 @@ pub struct Options {
 /// A server's state. It lives as long as the process, so handlers share it by reference.
 pub struct Server {
     pub engine: Engine,
+    pub witness: Option<Witness>,
     pub mcp: McpHandler,
     pub public_url: Option<String>,
     pub rate_limit: RateLimit,

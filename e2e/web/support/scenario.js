@@ -20,7 +20,7 @@ const CAST = [
   { name: "bot", kind: "agent", role: "member", operator: "ana" },
 ];
 
-const store = new Store();
+const store = await Store.create();
 const tokens = { owner: store.ownerToken };
 const cookies = {};
 const tabs = [];

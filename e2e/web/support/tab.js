@@ -5,10 +5,12 @@ export class Tab {
   faults = [];
   /** Of the last page that loaded. */
   status;
+  /** How often a page has asked before it was left. The answer is to leave. */
+  timesAskedToStay = 0;
   #expectedQuestion;
 
   static async open(browser) {
-    const context = await browser.newContext();
+    const context = await browser.newContext({ ignoreHTTPSErrors: true });
     context.setDefaultTimeout(15_000);
     const tab = Object.assign(new Tab(), { page: await context.newPage() });
     await tab.#watch();
@@ -18,7 +20,9 @@ export class Tab {
   /** As good as a new tab, which takes longer to open than most tests take to run. */
   async reset(origin, project) {
     Object.assign(this, { origin, project });
+    await this.page.goto("about:blank");
     this.faults.length = 0;
+    this.timesAskedToStay = 0;
     await this.page.context().clearCookies();
     await this.page.setViewportSize({ width: 1100, height: 1400 });
     await this.page.emulateMedia({ colorScheme: "light" });
@@ -45,6 +49,10 @@ export class Tab {
       if (new URL(request.url()).origin !== this.origin) faults.push(`request: ${request.url()}`);
     });
     page.on("dialog", (dialog) => {
+      if (dialog.type() === "beforeunload") {
+        this.timesAskedToStay++;
+        return dialog.accept();
+      }
       const answer = this.#expectedQuestion;
       this.#expectedQuestion = undefined;
       if (answer) return answer(dialog);
@@ -102,6 +110,17 @@ export class Tab {
 
   submit(name) {
     return this.loadedBy(() => this.button(name).click());
+  }
+
+  /** Sends a button's form in the background, as the first click of a double click does. */
+  async sendUnseen(name) {
+    const [url, fields] = await this.button(name).evaluate((button) => [
+      button.form.action,
+      [...new FormData(button.form, button)],
+    ]);
+    const headers = { "Content-Type": "application/x-www-form-urlencoded" };
+    const data = new URLSearchParams(fields).toString();
+    await this.page.request.post(url, { headers, data, maxRedirects: 0 });
   }
 
   follow(name) {

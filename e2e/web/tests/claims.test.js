@@ -59,7 +59,7 @@ describe("claims", () => {
     const old = await ana.claim(TIMEOUTS[0]);
     const tab = await open(ana, `/claims/${old}`);
     await tab.follow("Supersede");
-    assert.equal(await tab.field("Claim").inputValue(), TIMEOUTS[0]);
+    assert.equal(await tab.page.locator("[name=text]").inputValue(), TIMEOUTS[0]);
     await tab.fill({ Claim: TIMEOUTS[1] });
     await tab.submit("Check for conflicts");
     await tab.submit("Save");
@@ -74,13 +74,14 @@ describe("claims", () => {
       tags: ["network"],
       scope: { paths: ["api/**"], when: "in production" },
       loadBearing: true,
+      source: "runbook.md",
     };
     const tab = await open(ana, `/claims/new?supersedes=${await ana.claim(TIMEOUTS[0], details)}`);
     await tab.fill({ Claim: TIMEOUTS[1] });
     await tab.submit("Check for conflicts");
     await tab.submit("Save");
-    const { kind, tags, scope, loadBearing } = await ana.get(tab.path);
-    assert.deepEqual({ kind, tags, scope, loadBearing }, details);
+    const { kind, tags, scope, loadBearing, source } = await ana.get(tab.path);
+    assert.deepEqual({ kind, tags, scope, loadBearing, source }, details);
   });
 
   scenario("a retired claim's timeline says why", async ({ ana, open }) => {

@@ -36,4 +36,27 @@ describe("the keyboard", () => {
     assert.deepEqual([resolution.outcome, resolution.reason], ["b_wins", reason]);
     assert.equal((await ana.get(`/tensions/${worst}`)).resolution.outcome, "a_wins");
   });
+
+  scenario(
+    "chooses again with a second digit, and goes to the scope after 7",
+    async ({ ana, open }) => {
+      const tab = await open(ana, `/tensions/${await ana.tension(FRIDAYS)}`);
+      await tab.page.keyboard.type("127in staging");
+      assert.equal(await tab.page.getByRole("radio", { checked: true }).inputValue(), "both_stand");
+      assert.equal(await tab.field("When A applies").inputValue(), "in staging");
+      assert.equal(await tab.field("Why?").inputValue(), "");
+    },
+  );
+
+  scenario("asks before a typed reason is lost, and not otherwise", async ({ ana, open }) => {
+    const path = `/tensions/${await ana.tension(FRIDAYS)}`;
+    const tab = await open(ana, path);
+    await tab.page.keyboard.type("1Quiet");
+    await tab.follow("Claims");
+    assert.equal(tab.timesAskedToStay, 1);
+    await tab.visit(path);
+    await tab.page.keyboard.type("1Quiet");
+    await tab.submit("Settle");
+    assert.equal(tab.timesAskedToStay, 1);
+  });
 });

@@ -45,7 +45,7 @@ describe("lists", () => {
       ["Status", "Retired", "Lunch is at noon"],
       ["Kind", "Decision", "We chose Rust"],
       ["Layer", "Core", "Secrets stay out of git"],
-      ["Tier", "L1", "Secrets stay out of git"],
+      ["Tier", "L1: standing rule", "Secrets stay out of git"],
     ]) {
       await tab.choose(filter, option);
       await tab.submit("Filter");

@@ -67,7 +67,7 @@ describe("markup stays text", () => {
     const tab = await open(ana, "/claims/new");
     await assertEchoed(tab, ["Claim"], "Check for conflicts");
     await tab.shows(withMarkup("Claim"), "[role=status]");
-    await tab.page.getByText("Scope, tags and source").click();
+    await tab.page.getByText("Scope, tags, source").click();
     await assertEchoed(tab, ["Applies when", "Applies in", "Tags", "Source"], "Check again");
   });
 
@@ -80,8 +80,8 @@ describe("markup stays text", () => {
     };
     await bot.post(`/tensions/${id}/proposals`, proposal);
     const tab = await open(ana, "/tensions/new");
-    await tab.fill({ "One claim": "c-99" });
-    await assertEchoed(tab, ["The claim that", "The question"], "Record");
+    await tab.field("Make B a new claim").check();
+    await assertEchoed(tab, ["Find claim A", "The words of B", "The question"], "Record");
     await tab.visit(`/tensions/${id}/delete`);
     await assertEchoed(tab, ["Why delete it?", "to confirm"], "Delete for good");
 

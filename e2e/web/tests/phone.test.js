@@ -21,4 +21,14 @@ describe("a phone", () => {
     }
     assert.deepEqual(tooWide, []);
   });
+
+  scenario("fits the navigation with large text", async ({ owner, open }) => {
+    const tab = await open(owner, "/claims");
+    await tab.page.setViewportSize({ width: WIDTH, height: 740 });
+    const width = await tab.page.evaluate(() => {
+      document.documentElement.style.fontSize = "200%";
+      return document.documentElement.scrollWidth;
+    });
+    assert.equal(width, WIDTH);
+  });
 });

@@ -13,7 +13,7 @@ describe("resolving a tension", () => {
       await tab.shows("1 open tension", "h1");
       await tab.follow("Start with the worst");
       assert.deepEqual(await tab.texts(".statement"), TIMEOUTS);
-      assert.deepEqual(await tab.texts("mark"), ["30 s", "60 s"]);
+      assert.deepEqual(await tab.texts(".statement mark"), ["30 s", "60 s"]);
       const [factsA, factsB] = await tab.texts(".facts");
       assert.match(factsA, /ana \(person\).*runbook\.md/s);
       assert.match(factsB, /ben \(person\)/);
@@ -29,7 +29,12 @@ describe("resolving a tension", () => {
       const { claimA, claimB } = await ana.get("/tensions/t-1");
       assert.deepEqual([claimA.status, claimB.status], ["superseded", "active"]);
       await tab.follow("Rulings");
-      for (const words of ["B holds", "Uploads need longer", "Measure slow paths first", "ana"]) {
+      for (const words of [
+        `${TIMEOUTS[1]} holds`,
+        "Uploads need longer",
+        "Measure slow paths first",
+        "ana",
+      ]) {
         await tab.shows(words, ".ruling");
       }
     },
@@ -89,7 +94,7 @@ describe("resolving a tension", () => {
       reason: "No one is on call",
     });
     const tab = await open(ana, `/tensions/${id}`);
-    await tab.shows("Proposed: B holds");
+    await tab.shows(`Proposed: ${FRIDAYS[1]} holds`);
     await tab.submit("Accept this proposal");
     const { outcome, reason, resolvedBy } = (await ana.get(`/tensions/${id}`)).resolution;
     assert.deepEqual([outcome, reason, resolvedBy.name], ["b_wins", "No one is on call", "ana"]);

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { describe } from "node:test";
 import { FRIDAYS } from "../support/api.js";
+import { serveBehindHttps } from "../support/proxy.js";
 import { scenario } from "../support/scenario.js";
 
 describe("signing in", () => {
@@ -76,5 +78,30 @@ describe("signing in", () => {
     await second.page.goto(link);
     assert.equal(second.status, 401);
     await second.shows("link has been used", "[role=alert]");
+  });
+
+  scenario(
+    "`atodds ui` shows what the repository contradicts",
+    async ({ ana, store, project, newTab }) => {
+      mkdirSync(`${store.folder}/.git`, { recursive: true });
+      writeFileSync(`${store.folder}/package.json`, '{"scripts": {"test": "node --test"}}');
+      await ana.claim("Run `npm run typecheck` before a commit");
+      const link = await store.listen("ui", { ATODDS_TOKEN: ana.token, ATODDS_PROJECT: project });
+      const tab = await newTab(new URL(link).origin);
+      await tab.page.goto(link);
+      await tab.shows("package.json", "#stale");
+    },
+  );
+
+  scenario("works behind https, with a cookie for that host alone", async (scene) => {
+    const id = await scene.ana.tension(FRIDAYS);
+    const tab = await scene.newTab(await serveBehindHttps(scene));
+    await tab.visit(`/tensions/${id}`);
+    await tab.signIn(scene.ana.token);
+    await tab.page.keyboard.type("1Agreed");
+    await tab.submit("Settle");
+    await tab.shows(`${id} is settled`, "[role=status]");
+    const cookies = await tab.page.context().cookies();
+    assert.ok(cookies.every((cookie) => cookie.secure && cookie.name.startsWith("__Host-")));
   });
 });

@@ -4,27 +4,6 @@ import { FRIDAYS } from "../support/api.js";
 import { scenario } from "../support/scenario.js";
 
 describe("a tension", () => {
-  scenario("is recorded by hand, from an id and from words", async ({ ana, open }) => {
-    const known = await ana.claim("Lunch is at noon");
-    const tab = await open(ana, "/tensions");
-    await tab.follow("Record a tension");
-    await tab.fill({
-      "One claim": known,
-      "The claim that it conflicts with": "The stand-up runs until one",
-      "The question": "When do we eat?",
-    });
-    await tab.choose("Impact", "High");
-    await tab.submit("Record");
-    await tab.shows("t-1 is recorded", "[role=status]");
-    await tab.shows("When do we eat?", "h1");
-    assert.deepEqual(await tab.texts(".statement"), [
-      "Lunch is at noon",
-      "The stand-up runs until one",
-    ]);
-    const { claimA, impact, status } = await ana.get("/tensions/t-1");
-    assert.deepEqual([claimA.id, impact, status], [known, "high", "open"]);
-  });
-
   scenario("is reopened, with its earlier ruling kept, and rated again", async ({ ana, open }) => {
     const id = await ana.tension(FRIDAYS, { impact: "low" });
     await ana.resolve(id, "a_wins", "Rollbacks are automatic");

@@ -78,6 +78,7 @@ METHODS = {
     "revokeToken": Method("tokens.revoke"),
     "listWebhooks": Method("webhooks.list"),
     "addWebhook": Method("webhooks.add", "url"),
+    "testWebhook": Method("webhooks.test"),
     "removeWebhook": Method("webhooks.remove"),
     "getSettings": Method("settings.get"),
     "changeSetting": Method("settings.set", "value"),

@@ -141,6 +141,7 @@ export class Client {
   readonly webhooks = {
     list: this.#method("listWebhooks"),
     add: this.#method("addWebhook"),
+    test: this.#method("testWebhook"),
     remove: this.#method("removeWebhook"),
   };
 

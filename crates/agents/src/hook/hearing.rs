@@ -271,6 +271,10 @@ fn offer_related(
                 .iter()
                 .all(|source| source.file.as_ref().is_none_or(|origin| !origin.removed))
         })
+        // A line of one package's file is no rival of what is said for the whole project.
+        .filter(|other| {
+            other.scope.paths.is_empty() || other.sources.iter().all(|source| source.file.is_none())
+        })
         .map(|other| format!("{} {}", config.label(other.id), quote(&other.text)))
         .collect();
     let mut note = format!("the user's statement is saved as {}", config.label(id));

@@ -196,6 +196,8 @@ impl Operation for RemoveActor {
 #[derive(Serialize, Deserialize, JsonSchema, Default)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListTokens {
+    /// Lists only this actor's.
+    pub actor: Option<String>,
     #[schemars(range(min = 1, max = limits::PAGE_ITEMS))]
     pub limit: Option<usize>,
     /// `nextCursor` of the page before.
@@ -208,6 +210,7 @@ impl Operation for ListTokens {
 
     fn run(self, session: &Session) -> Result<Self::Reply> {
         session.owner(TOKENS)?.tokens(
+            self.actor.as_deref(),
             self.limit.unwrap_or(USUAL_PAGE_ITEMS),
             self.cursor.as_deref(),
         )

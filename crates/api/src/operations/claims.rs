@@ -49,6 +49,10 @@ pub struct ClaimInput {
     pub relayed: Option<bool>,
     /// The claim that this one replaces.
     pub supersedes: Option<ClaimId>,
+    /// With `supersedes`: whether the fields that are not given stay as they were. True by default.
+    pub inherit: Option<bool>,
+    /// With `supersedes` of a claim that the caller confirmed: the rulings that upheld it hold for the new words too.
+    pub keep_rulings: Option<bool>,
     /// When it stops being served. By default that is the end date in its text, if it plainly has one.
     #[schemars(with = "Option<Time>")]
     pub expires_at: Option<Timestamp>,
@@ -79,6 +83,8 @@ impl ClaimInput {
             source: self.source,
             relayed: self.relayed.unwrap_or_default(),
             supersedes: self.supersedes,
+            starts_afresh: self.inherit == Some(false),
+            keeps_rulings: self.keep_rulings.unwrap_or_default(),
             expires_at: self.expires_at,
             observed_at: self.observed_at,
             allow_secret: self.allow_secret.unwrap_or_default(),
@@ -103,6 +109,8 @@ impl From<Draft> for ClaimInput {
             source: draft.source,
             relayed: Some(draft.relayed),
             supersedes: draft.supersedes,
+            inherit: draft.starts_afresh.then_some(false),
+            keep_rulings: draft.keeps_rulings.then_some(true),
             expires_at: draft.expires_at,
             observed_at: draft.observed_at,
             allow_secret: draft.allow_secret.then_some(true),
@@ -207,7 +215,12 @@ pub struct ListClaims {
     pub layer: Option<Layer>,
     pub tier: Option<Tier>,
     pub confirmed: Option<bool>,
+    /// The actor who first said it.
+    pub author: Option<String>,
+    /// Words, or a claim's id.
     pub search: Option<String>,
+    /// Adds `total` to the reply.
+    pub count: Option<bool>,
     #[schemars(range(min = 1, max = limits::PAGE_ITEMS))]
     pub limit: Option<usize>,
     /// `nextCursor` of the page before.
@@ -225,6 +238,8 @@ impl Operation for ListClaims {
             layer: self.layer,
             tier: self.tier,
             confirmed: self.confirmed,
+            author: self.author.as_deref(),
+            counts: self.count.unwrap_or_default(),
             search: self.search.as_deref(),
         };
         session.claims(

@@ -193,6 +193,8 @@ pub struct Unread {
 pub struct ReadInbox {
     /// The `seq` of the newest notice that was seen. By default, all are.
     pub through: Option<u32>,
+    /// The `seq` of the oldest that was seen.
+    pub from: Option<u32>,
 }
 
 impl Operation for ReadInbox {
@@ -201,7 +203,7 @@ impl Operation for ReadInbox {
 
     fn run(self, session: &Session) -> Result<Self::Reply> {
         Ok(Unread {
-            unread: session.mark_inbox_read(self.through)?,
+            unread: session.mark_inbox_read(self.from, self.through)?,
         })
     }
 }

@@ -185,6 +185,8 @@ pub struct ResolveTension {
     pub scope_a: Option<Scope>,
     /// For `both_stand`. The side keeps its paths or its condition if that part is not given.
     pub scope_b: Option<Scope>,
+    /// If it is settled, reopens it and rules again in one step.
+    pub reopen: Option<bool>,
 }
 
 impl Operation for ResolveTension {
@@ -196,6 +198,7 @@ impl Operation for ResolveTension {
             pattern: self.pattern,
             text: self.text,
             scopes: [self.scope_a, self.scope_b],
+            reopens: self.reopen.unwrap_or_default(),
             ..RulingDraft::new(self.outcome, &self.reason)
         };
         session.person(RESOLVE)?.resolve(self.id, &ruling)
@@ -210,6 +213,7 @@ impl ResolveTension {
             pattern,
             text,
             scopes: [scope_a, scope_b],
+            reopens,
         } = ruling;
         Self {
             id,
@@ -219,6 +223,7 @@ impl ResolveTension {
             text,
             scope_a,
             scope_b,
+            reopen: reopens.then_some(true),
         }
     }
 }
@@ -340,6 +345,8 @@ impl Operation for DeleteTension {
 #[derive(Serialize, Deserialize, JsonSchema, Default)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListRulings {
+    /// Also lists the tensions whose ruling was reopened.
+    pub reopened: Option<bool>,
     pub search: Option<String>,
     #[schemars(range(min = 1, max = limits::PAGE_ITEMS))]
     pub limit: Option<usize>,
@@ -354,6 +361,7 @@ impl Operation for ListRulings {
     fn run(self, session: &Session) -> Result<Self::Reply> {
         session.rulings(
             self.search.as_deref(),
+            self.reopened.unwrap_or_default(),
             self.limit.unwrap_or(USUAL_PAGE_ITEMS),
             self.cursor.as_deref(),
         )

@@ -76,3 +76,19 @@ impl Operation for RemoveWebhook {
         session.owner(WEBHOOKS)?.remove_webhook(&self.id)
     }
 }
+
+/// Have a test message sent to a webhook, once. Its `lastTriedAt` and `lastError` then give the result.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct TestWebhook {
+    pub id: String,
+}
+
+impl Operation for TestWebhook {
+    type Reply = Webhook;
+    const ROUTE: Route = Route::post("/v1/webhooks/{id}/test", Needs::Owner(WEBHOOKS)).keyed();
+
+    fn run(self, session: &Session) -> Result<Self::Reply> {
+        session.owner(WEBHOOKS)?.test_webhook(&self.id)
+    }
+}

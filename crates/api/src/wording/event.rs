@@ -40,6 +40,7 @@ pub fn action(action: &Action, id: impl Fn(String) -> String) -> String {
             one_line(digest)
         ),
         Action::WebhookAdded { id } => format!("added the webhook {}", one_line(id)),
+        Action::WebhookTested { id } => format!("tested the webhook {}", one_line(id)),
         Action::WebhookRemoved { id } => format!("removed the webhook {}", one_line(id)),
     }
 }

@@ -95,6 +95,8 @@ pub enum WebhookAction {
     },
     /// List the webhooks, and how their deliveries stand
     List,
+    /// Have a running server send a test message; `list` shows the result
+    Test { id: String },
     /// Remove a webhook
     Remove { id: String },
 }

@@ -170,6 +170,7 @@ pub fn token(app: &App, action: TokenAction) -> Result<()> {
         }
         TokenAction::List(page) => {
             let page = backend.call(ListTokens {
+                actor: None,
                 limit: Some(page.limit),
                 cursor: page.cursor,
             })?;

@@ -54,6 +54,7 @@ pub fn lines(backend: Backend, form: Examples) -> Result<Vec<String>> {
     loop {
         let page = backend.call(ListRulings {
             search: None,
+            reopened: None,
             limit: Some(limits::PAGE_ITEMS),
             cursor,
         })?;

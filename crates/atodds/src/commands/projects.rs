@@ -2,6 +2,7 @@
 
 use atodds_api::{
     AddWebhook, CreateProject, DeleteProject, ListProjects, ListWebhooks, RemoveWebhook,
+    TestWebhook, wording::time,
 };
 use atodds_core::{Result, records::Webhook, text::one_line};
 use atodds_workspace::IfMissing;
@@ -61,8 +62,12 @@ fn line(webhook: &Webhook) -> String {
         .iter()
         .map(|error| format!("; last error: {}", one_line(error)))
         .collect();
+    let tried = webhook
+        .last_tried_at
+        .map(|at| format!("; last tried {}", time(at)))
+        .unwrap_or_default();
     format!(
-        "{id}  {format}  {}  {waiting} waiting, {given_up} given up{failure}\n",
+        "{id}  {format}  {}  {waiting} waiting, {given_up} given up{tried}{failure}\n",
         one_line(&webhook.url)
     )
 }
@@ -79,6 +84,10 @@ pub fn webhook(app: &App, action: WebhookAction) -> Result<()> {
         WebhookAction::List => {
             let all = backend.call(ListWebhooks {})?;
             app.out.show(&all, || all.webhooks.iter().map(line).collect())
+        }
+        WebhookAction::Test { id } => {
+            let webhook = backend.call(TestWebhook { id })?;
+            app.out.show(&webhook, || "Queued a test message. `atodds webhook list` shows how it went.".into())
         }
         WebhookAction::Remove { id } => {
             let removed = backend.call(RemoveWebhook { id })?;

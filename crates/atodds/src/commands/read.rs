@@ -84,11 +84,11 @@ pub fn list(app: &App, args: List) -> Result<()> {
         status: args.status.parse().ok(),
         kind: args.kind,
         layer: args.layer,
-        tier: None,
         confirmed: args.unconfirmed.then_some(false),
         search: args.search,
         limit: Some(args.page.limit),
         cursor: args.page.cursor,
+        ..ListClaims::default()
     };
     let (page, lines) = app.with_backend(IfMissing::Empty, |backend| {
         Ok((
@@ -213,6 +213,7 @@ pub fn status(app: &App, request: GetStatus, mark_read: bool, also: &[Queue]) ->
         if mark_read && let Some(newest) = reply.status.inbox.first() {
             backend.call(ReadInbox {
                 through: Some(newest.event.seq),
+                from: None,
             })?;
         }
         let counts = &reply.status.counts;

@@ -62,6 +62,7 @@ pub fn run(app: &App, args: &Serve) -> Result<()> {
         );
     }
     let options = Options {
+        witness: None,
         mcp: mcp::answer_http,
         rate_limit: args.rate_limit,
         queue: args.queue.into(),

@@ -6,9 +6,11 @@ use atodds_agents::{
     hook,
     setup::{self, FileChange},
 };
+use atodds_api::wording::count;
 use atodds_api::{ChangeSetting, GetCaller, GetSettings};
 use atodds_core::{Error, Result, text::one_line};
 use atodds_engine::Location;
+use atodds_engine::views::FileImport;
 use atodds_models::Profile;
 use atodds_scan::Host;
 use atodds_workspace::{IfMissing, Instructions};
@@ -132,7 +134,7 @@ pub fn run(app: &App, args: &Setup) -> Result<()> {
     app.out.show(
         &json!({ "host": host, "applied": applies, "changes": listed, "dialogRulings": dialog, "context": given }),
         || {
-            let given = given.iter().map(|block| format!("\n\nBeside the files that it loads, a session will start with:\n\n{}", indent(block)));
+            let given = given.iter().map(|block| format!("\n\nBeside the files that it loads, a session will start with:\n\n{}", indent(&start_of(block))));
             summary(args, applies, changes.is_empty()) + &String::from_iter(given)
         },
     )
@@ -208,6 +210,18 @@ fn choose_dialog(app: &App, args: &Setup, asks: bool) -> Result<Option<bool>> {
     })
 }
 
+fn start_of(block: &str) -> String {
+    const SHOWN_LINES: usize = 12;
+    let start: String = block.split_inclusive('\n').take(SHOWN_LINES).collect();
+    match block.lines().count().saturating_sub(SHOWN_LINES) {
+        0 => start,
+        more => format!(
+            "{start}… and {}, which `atodds context` shows\n",
+            count(more, "more line")
+        ),
+    }
+}
+
 fn offer_import(app: &App, args: &Setup, asks: bool) -> Result<()> {
     let root = [app.config.root.clone()];
     let paths: Vec<String> = Instructions::read(app, &root)?
@@ -225,7 +239,13 @@ fn offer_import(app: &App, args: &Setup, asks: bool) -> Result<()> {
     );
     let question = format!("Import {named}, so that new statements are checked against them?");
     if args.import || (asks && agrees(&question)?) {
-        let done = import::write(app, &root, Vec::new(), false)?;
+        let mut done = import::write(app, &root, Vec::new(), false)?;
+        // Most suspects are no conflict, and a first run is no time to read them.
+        for row in &mut done {
+            if let FileImport::Row { receipt, .. } = row {
+                receipt.effects.suspects.clear();
+            }
+        }
         output::aside(&(crate::render::import::report(&done, false) + "\n"));
     } else if !asks {
         output::note(&format!(

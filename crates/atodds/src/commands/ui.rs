@@ -3,10 +3,10 @@
 use std::process::{Command, Stdio};
 
 use atodds_agents::mcp;
-use atodds_api::{DEFAULT_QUEUE, GetCaller, protocol::project_path};
-use atodds_core::{Result, records::ActorKind};
+use atodds_api::{Backend, DEFAULT_QUEUE, GetCaller, protocol::project_path};
+use atodds_core::{Result, limits, records::ActorKind};
 use atodds_server::{Options, sign_in_path};
-use atodds_workspace::IfMissing;
+use atodds_workspace::{IfMissing, outdated};
 use serde_json::json;
 
 use super::serve::listen;
@@ -31,7 +31,7 @@ fn show(app: &App, args: &Ui, link: &str, advice: &str) -> Result<()> {
         .show(&json!({ "url": link }), || format!("{link}\n{advice}"))
 }
 
-pub fn run(app: &App, args: &Ui) -> Result<()> {
+pub fn run(app: &'static App, args: &Ui) -> Result<()> {
     if let Some(server) = &app.config.server {
         let project = app
             .with_backend(IfMissing::Fail, |backend| backend.call(GetCaller {}))?
@@ -46,7 +46,8 @@ pub fn run(app: &App, args: &Ui) -> Result<()> {
     let engine = app.open(IfMissing::Create)?;
     let (listener, address) = listen(&args.listen)?;
     let session = engine.session(&app.config.credential(), app.config.project.as_deref())?;
-    let page = project_path(session.project());
+    let project = session.project().to_owned();
+    let page = project_path(&project);
     let (path, advice) = match session.actor().kind {
         ActorKind::Human => (
             sign_in_path(&page, Some(&session.sign_in_link()?.token)),
@@ -59,7 +60,23 @@ pub fn run(app: &App, args: &Ui) -> Result<()> {
     };
     app.detector.yield_to_reads();
     app.detector.download_in_background();
+    let witness = move |backend: Backend| {
+        let is_this_project = backend
+            .call(GetCaller {})
+            .is_ok_and(|caller| caller.project == project);
+        let most = if is_this_project && !app.config.is_personal() {
+            limits::PAGE_ITEMS
+        } else {
+            0
+        };
+        let found = outdated::among_newest(app, backend, most).unwrap_or_default();
+        found
+            .into_iter()
+            .map(|found| (found.claim, found.description))
+            .collect()
+    };
     let options = Options {
+        witness: Some(Box::leak(Box::new(witness))),
         mcp: mcp::answer_http,
         rate_limit: 0,
         queue: DEFAULT_QUEUE.into(),

@@ -45,6 +45,8 @@ fn drafts(app: &App, args: Write) -> Result<Vec<Draft>> {
         source: fields.source,
         relayed: Some(fields.relayed),
         supersedes: fields.supersedes,
+        inherit: None,
+        keep_rulings: None,
         expires_at: fields
             .until
             .map(|day| dates::typed_end("--until", &day))

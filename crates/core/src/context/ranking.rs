@@ -60,6 +60,9 @@ pub(super) fn order<'a>(
         // and the oldest goes first. A later write then cannot push an earlier one out.
         let (score, place) = if claim.is_protected() && !claim.is_backed() {
             (matched, i64::from(claim.id.0))
+        } else if claim.is_line() {
+            // A file reads from the top.
+            (matched + weight(claim, now), i64::from(claim.id.0))
         } else {
             (matched + weight(claim, now), -i64::from(claim.id.0))
         };

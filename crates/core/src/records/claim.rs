@@ -147,6 +147,13 @@ pub struct Note {
     pub reason: String,
 }
 
+impl Note {
+    /// Whether the ruling chose the claim, rather than let it stand beside another.
+    pub fn upholds(&self) -> bool {
+        matches!(self.standing, Standing::Upheld | Standing::Merged)
+    }
+}
+
 impl Claim {
     pub fn is_confirmed(&self) -> bool {
         self.confirmed_by.is_some()
@@ -168,6 +175,11 @@ impl Claim {
             return self.true_at() > other.true_at();
         }
         self.rest_of.unwrap_or(self.id) > other.rest_of.unwrap_or(other.id)
+    }
+
+    /// A tension can be reopened only if each of its claims is live, or was ended by its own ruling.
+    pub fn lets_reopen(&self, tension: TensionId) -> bool {
+        !self.purged && (!self.status.has_ended() || self.ended_by_ruling == Some(tension))
     }
 
     pub fn is_past_its_end(&self, now: Timestamp) -> bool {

@@ -30,6 +30,10 @@ pub struct Draft {
     pub source: Option<String>,
     pub relayed: bool,
     pub supersedes: Option<ClaimId>,
+    /// It takes none of the fields of the claim that it supersedes.
+    pub starts_afresh: bool,
+    /// The rulings that upheld the claim that it supersedes hold for it too.
+    pub keeps_rulings: bool,
     pub expires_at: Option<Timestamp>,
     pub observed_at: Option<Timestamp>,
     /// A person says that what looks like a secret in it is none.
@@ -154,6 +158,9 @@ impl Draft {
     /// As the successor of `old`, whose fields it keeps unless it gives its own.
     #[must_use]
     pub fn succeeding(&self, old: &Claim, confirmed: bool) -> Self {
+        if self.starts_afresh {
+            return self.clone();
+        }
         Self {
             // What replaces a question is its answer.
             kind: self

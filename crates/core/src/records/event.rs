@@ -67,6 +67,9 @@ pub enum Action {
     WebhookAdded {
         id: String,
     },
+    WebhookTested {
+        id: String,
+    },
     WebhookRemoved {
         id: String,
     },

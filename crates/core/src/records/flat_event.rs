@@ -38,6 +38,7 @@ named_enum!(
         ProjectDeleted,
         WebhookAdded,
         WebhookRemoved,
+        WebhookTested,
     }
 );
 
@@ -121,6 +122,7 @@ fn flatten(action: &Action) -> (EventKind, About) {
         Action::ProjectRestored { key } => (EventKind::ProjectRestored, About::naming(key)),
         Action::ProjectDeleted { digest } => (EventKind::ProjectDeleted, About::naming(digest)),
         Action::WebhookAdded { id } => (EventKind::WebhookAdded, About::naming(id)),
+        Action::WebhookTested { id } => (EventKind::WebhookTested, About::naming(id)),
         Action::WebhookRemoved { id } => (EventKind::WebhookRemoved, About::naming(id)),
     }
 }
@@ -290,6 +292,9 @@ fn read_action(kind: EventKind, about: &About) -> Option<Action> {
             digest: detail.clone()?,
         }),
         EventKind::WebhookAdded => Some(Action::WebhookAdded {
+            id: detail.clone()?,
+        }),
+        EventKind::WebhookTested => Some(Action::WebhookTested {
             id: detail.clone()?,
         }),
         EventKind::WebhookRemoved => Some(Action::WebhookRemoved {

@@ -29,6 +29,9 @@ pub struct Webhook {
     pub waiting: u32,
     /// Events that were dropped after the last try.
     pub given_up: u32,
+    #[serde(default)]
+    #[schemars(with = "Option<Time>")]
+    pub last_tried_at: Option<Timestamp>,
     /// Why the latest try failed, if it did.
     pub last_error: Option<String>,
 }

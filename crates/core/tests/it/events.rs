@@ -90,6 +90,7 @@ fn every_kind_of_event_reads_back_as_it_was_written() {
         Action::ProjectRestored { key: word() },
         Action::ProjectDeleted { digest: word() },
         Action::WebhookAdded { id: word() },
+        Action::WebhookTested { id: word() },
         Action::WebhookRemoved { id: word() },
     ];
     for change in claim_changes() {

@@ -276,6 +276,7 @@ impl Engine {
                 token: None,
                 key: None,
                 said_in: None,
+                caution: Default::default(),
             }
             .check_message(&message, Some(id))?;
             checked_any = true;

@@ -28,6 +28,7 @@ mod report;
 mod resolve;
 mod retired;
 mod revisit;
+mod staleness;
 mod take_back;
 
 use std::{
@@ -119,6 +120,11 @@ impl Session<'_> {
         if mode == Mode::Commit {
             self.require_writer()?;
         }
+        let mode = if self.caution.is_rehearsal {
+            Mode::DryRun
+        } else {
+            mode
+        };
         let checker = Checker::new(&self.engine.detector);
         if !texts.is_empty() {
             self.embed_missing(self.write_access())?;
@@ -129,7 +135,9 @@ impl Session<'_> {
             checker.set_deferring(tries < TRIES_WITHOUT_JUDGE);
             let tx = self.begin(self.write_access())?;
             let mut change = Change::new(self, &tx, &checker)?;
-            let result = self.once(&tx, || act(&mut change));
+            let result = self.once(&tx, || {
+                staleness::refusing_if_changed(&tx, self.caution.seen, || act(&mut change))
+            });
             if !checker.has_deferred() {
                 if mode == Mode::Commit && result.is_ok() {
                     if change.rulings_changed.get() {

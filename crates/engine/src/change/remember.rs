@@ -168,7 +168,16 @@ impl Change<'_> {
         };
         let mut claim = self.next_claim(&draft, confirmed)?;
         if let Some(predecessor) = &predecessor {
-            claim.expires_at = claim.expires_at.or(given_end(predecessor, self.now));
+            if !draft.starts_afresh {
+                claim.expires_at = claim.expires_at.or(given_end(predecessor, self.now));
+            }
+            if draft.keeps_rulings
+                && claim.confirmed_by.is_some()
+                && claim.confirmed_by == predecessor.confirmed_by
+            {
+                let upheld = predecessor.notes.iter().filter(|note| note.upholds());
+                claim.notes = upheld.cloned().collect();
+            }
         }
         let mut found = self.inspect(&claim)?;
 

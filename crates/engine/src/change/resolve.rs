@@ -27,6 +27,8 @@ pub struct RulingDraft {
     pub text: Option<String>,
     /// For `both_stand`: new paths or conditions for the sides. A side keeps the part that is not given.
     pub scopes: [Option<Scope>; 2],
+    /// Reopens the tension first, in the same act, if it is settled.
+    pub reopens: bool,
 }
 
 impl RulingDraft {
@@ -37,6 +39,7 @@ impl RulingDraft {
             pattern: None,
             text: None,
             scopes: [None, None],
+            reopens: false,
         }
     }
 
@@ -113,6 +116,10 @@ impl Person<'_> {
             .map(|text| text.trim())
             .collect();
         self.change(Mode::Commit, &texts, |change| {
+            let tension = change.tx.tension(id)?;
+            if ruling.reopens && tension.status.is_settled() {
+                change.reopen(tension, Some(&ruling.reason))?;
+            }
             change.resolve(change.tx.tension(id)?, ruling)
         })
     }

@@ -1,5 +1,7 @@
 //! A person's other acts on a tension: reopening it, rating it and deleting it.
 
+use std::collections::BTreeSet;
+
 use atodds_core::{
     Error, NextStep, Result, limits,
     records::{
@@ -84,7 +86,7 @@ impl Person<'_> {
 }
 
 impl Change<'_> {
-    fn reopen(&mut self, mut tension: Tension, reason: Option<&str>) -> Result<()> {
+    pub(super) fn reopen(&mut self, mut tension: Tension, reason: Option<&str>) -> Result<()> {
         let (id, was) = (tension.id, tension.status);
         if was == TensionStatus::Open {
             return Err(Error::wrong_state(format!("{id} is open already"))
@@ -131,21 +133,26 @@ impl Change<'_> {
             .chain(&tension.earlier_resolutions)
             .filter_map(|ruling| ruling.merged_claim);
         for id in tension.sides.both().into_iter().chain(merged) {
-            let mut claim = self.tx.claim(id)?;
-            claim.notes.retain(|note| note.tension != tension.id);
-            self.tx.update_claim(&claim)?;
+            // New words for a claim may have kept its ruling.
+            let mut next = Some(id);
+            let mut seen = BTreeSet::new();
+            while let Some(id) = next.filter(|id| seen.insert(*id)) {
+                let mut claim = self.tx.claim(id)?;
+                claim.notes.retain(|note| note.tension != tension.id);
+                self.tx.update_claim(&claim)?;
+                next = claim.superseded_by;
+            }
         }
         Ok(())
     }
 }
 
-/// A tension can be reopened only if each of its claims is live, or was ended by its own ruling.
 fn require_reopenable(claim: &Claim, tension: TensionId) -> Result<()> {
+    if claim.lets_reopen(tension) {
+        return Ok(());
+    }
     if claim.purged {
         return Err(Error::wrong_state(format!("{} was purged", claim.id)));
-    }
-    if claim.ended_by_ruling == Some(tension) {
-        return Ok(());
     }
     require_live(claim)
 }

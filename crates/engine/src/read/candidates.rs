@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use atodds_core::{
     Result,
     context::{Relevance, SHORTEST_LINE_TOKENS, estimate_tokens},
-    records::{Claim, ClaimId, ClaimStatus, Standing},
+    records::{Claim, ClaimId, ClaimStatus},
     text::terms,
 };
 use foldhash::HashSet;
@@ -156,8 +156,7 @@ pub fn gather(
     }
     reader.read(also.iter().copied())?;
     let notes = reader.kept.values().flat_map(|claim| &claim.notes);
-    let partners =
-        notes.filter(|note| !matches!(note.standing, Standing::Upheld | Standing::Merged));
+    let partners = notes.filter(|note| !note.upholds());
     reader.read(partners.map(|note| note.other).collect::<Vec<_>>())?;
 
     if let Some(task) = task {

@@ -7,6 +7,7 @@ use atodds_core::{
 
 use crate::{
     Session,
+    actors::find_any_actor,
     paging::{check_limit, cut, page, parse_cursor},
     store::ClaimFilter,
     views::ClaimPage,
@@ -19,7 +20,9 @@ pub struct ClaimQuery<'a> {
     pub layer: Option<Layer>,
     pub tier: Option<Tier>,
     pub confirmed: Option<bool>,
+    pub author: Option<&'a str>,
     pub search: Option<&'a str>,
+    pub counts: bool,
 }
 
 impl Session<'_> {
@@ -31,8 +34,10 @@ impl Session<'_> {
         cursor: Option<&str>,
     ) -> Result<ClaimPage> {
         check_limit(limit)?;
+        let named: Option<ClaimId> = asked.search.and_then(|text| text.trim().parse().ok());
         let query = asked
             .search
+            .filter(|_| named.is_none())
             .map(|text| self.query("search", text))
             .transpose()?;
         self.read(|viewer| {
@@ -43,9 +48,14 @@ impl Session<'_> {
                 layer: asked.layer,
                 tier: asked.tier.map(|tier| (tier, unused_since)),
                 confirmed: asked.confirmed,
+                author: asked
+                    .author
+                    .map(|name| find_any_actor(viewer.tx, name).map(|actor| actor.by()))
+                    .transpose()?,
                 before: None,
-                among: None,
+                among: named.map(|id| vec![id]),
             };
+            let total;
             let (ids, next_cursor) = match &query {
                 Some(query) => {
                     let ranked = query.ranked(viewer.tx, limits::PAGE_ITEMS / 2)?;
@@ -56,9 +66,14 @@ impl Session<'_> {
                     };
                     let passing = viewer.tx.claim_ids_where(&among, usize::MAX)?;
                     ids.retain(|id| passing.contains(id));
+                    total = asked.counts.then_some(ids.len());
                     page(ids, limit, cursor)?
                 }
                 None => {
+                    total = asked
+                        .counts
+                        .then(|| viewer.tx.count_claims_where(&filter))
+                        .transpose()?;
                     let older = ClaimFilter {
                         before: parse_cursor(cursor)?,
                         ..filter
@@ -70,6 +85,7 @@ impl Session<'_> {
             };
             Ok(ClaimPage {
                 claims: viewer.claims(&ids)?,
+                total,
                 next_cursor,
             })
         })

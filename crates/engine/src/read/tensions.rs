@@ -1,8 +1,10 @@
 //! Lists of tensions, rulings and suspects.
 
+use std::cmp::Reverse;
+
 use atodds_core::{
     Result,
-    records::{ClaimId, Impact, Tension, TensionId, TensionStatus},
+    records::{ClaimId, Impact, Ruling, Tension, TensionId, TensionStatus},
 };
 
 use crate::{
@@ -43,24 +45,28 @@ pub(super) fn suspect_page(
     })
 }
 
-fn matching_search(tx: &Tx, mut tensions: Vec<Tension>, search: &str) -> Result<Vec<Tension>> {
-    let sides: Vec<ClaimId> = tensions
+fn rulings_of(tension: &Tension) -> impl Iterator<Item = &Ruling> {
+    tension
+        .earlier_resolutions
         .iter()
-        .flat_map(|tension| tension.sides.both())
-        .collect();
-    let (claims, search) = (tx.claims_by_id(&sides)?, search.to_lowercase());
+        .chain(&tension.resolution)
+}
+
+/// Lists the sides, and the claims that rulings wrote in their place.
+fn claims_of(tension: &Tension) -> impl Iterator<Item = ClaimId> {
+    let merged = rulings_of(tension).filter_map(|ruling| ruling.merged_claim);
+    tension.sides.both().into_iter().chain(merged)
+}
+
+fn matching_search(tx: &Tx, mut tensions: Vec<Tension>, search: &str) -> Result<Vec<Tension>> {
+    let ids: Vec<ClaimId> = tensions.iter().flat_map(claims_of).collect();
+    let (claims, search) = (tx.claims_by_id(&ids)?, search.to_lowercase());
     tensions.retain(|tension| {
-        let sides = tension
-            .sides
-            .both()
-            .map(|side| claims.get(&side).map(|claim| claim.text.as_str()));
-        let ruling = tension
-            .resolution
-            .iter()
+        let sides = claims_of(tension).map(|id| claims.get(&id).map(|claim| claim.text.as_str()));
+        let rulings = rulings_of(tension)
             .flat_map(|ruling| [Some(ruling.reason.as_str()), ruling.pattern.as_deref()]);
         let texts = sides
-            .into_iter()
-            .chain(ruling)
+            .chain(rulings)
             .flatten()
             .collect::<Vec<_>>()
             .join("\n");
@@ -128,11 +134,21 @@ impl Session<'_> {
     pub fn rulings(
         &self,
         search: Option<&str>,
+        with_reopened: bool,
         limit: usize,
         cursor: Option<&str>,
     ) -> Result<TensionPage> {
         self.read(|viewer| {
-            let all = viewer.tx.rulings(usize::MAX)?;
+            let mut all = viewer.tx.rulings(usize::MAX)?;
+            if with_reopened {
+                for status in [TensionStatus::Open, TensionStatus::Moot] {
+                    let unsettled = viewer.tx.tensions(Some(status))?.into_iter();
+                    all.extend(unsettled.filter(|tension| !tension.earlier_resolutions.is_empty()));
+                }
+                all.sort_by_key(|tension| {
+                    Reverse(rulings_of(tension).last().map(|ruling| ruling.resolved_at))
+                });
+            }
             let found = match search {
                 Some(search) => matching_search(viewer.tx, all, search)?,
                 None => all,

@@ -49,6 +49,9 @@ pub struct Rechecked {
 #[serde(rename_all = "camelCase")]
 pub struct ClaimPage {
     pub claims: Vec<ClaimView>,
+    /// If `count` was asked for. A search finds at most a thousand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total: Option<usize>,
     pub next_cursor: Option<String>,
 }
 

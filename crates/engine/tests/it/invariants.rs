@@ -199,7 +199,7 @@ fn identity_needs_a_valid_token() {
     );
     let ada = world.as_("ada");
     let owner = ada.owner("").unwrap();
-    let tokens = owner.tokens(10, None).unwrap().tokens;
+    let tokens = owner.tokens(None, 10, None).unwrap().tokens;
     let bens = tokens.iter().find(|token| token.actor == "ben").unwrap();
     owner.revoke_token(&bens.id).unwrap();
     refused(

@@ -105,7 +105,10 @@ fn a_list_skips_nothing_when_it_changes_between_pages() {
     let world = with_three_disputes();
     assert_eq!(settle_page_by_page(&world), 3);
     let ada = world.as_("ada");
-    assert_eq!(ada.rulings(Some("talked"), 9, None).unwrap().total, 3);
+    assert_eq!(
+        ada.rulings(Some("talked"), false, 9, None).unwrap().total,
+        3
+    );
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn both_people_in_a_dispute_are_told_and_then_told_how_it_ended() {
         [inbox("ada"), inbox("ben")],
         [vec![], vec![EventKind::TensionResolved]]
     );
-    world.as_("ben").mark_inbox_read(None).unwrap();
+    world.as_("ben").mark_inbox_read(None, None).unwrap();
 
     world.says("bot", "We delete old logs");
     world.says("bot2", "We never delete old logs");

@@ -99,7 +99,7 @@ pub fn hooks() -> Result<()> {
     let prompt = json!({ "prompt": "Why does the billing worker retry invoices twice?" });
     time("UserPromptSubmit, 10,000 claims", 100, |at| {
         let prompt = event("UserPromptSubmit", 1_000 + at, prompt.clone());
-        run(&folder, &["hook"], &prompt, "billing worker")
+        run(&folder, &["hook"], &prompt, "retries invoices")
     })?;
     let mut rule = atodds(
         folder.path(),

@@ -97,7 +97,10 @@ impl Inline {
                 let is_exception = wording::states_exception(slice(&next));
                 let continues =
                     wording::refers_back(slice(&next)) || (is_short && !starts_line(next.start));
-                (is_exception && joined_bytes <= 3 * STATEMENT_BYTES)
+                let is_in_brackets = slice(last).matches('(').count()
+                    > slice(last).matches(')').count()
+                    && slice(&(next.start..self.text.len())).contains(')');
+                ((is_exception || is_in_brackets) && joined_bytes <= 3 * STATEMENT_BYTES)
                     || (continues && joined_bytes <= STATEMENT_BYTES)
             };
             match ranges.last_mut().filter(joins) {

@@ -197,3 +197,10 @@ proptest! {
         prop_assert!(imported.rows.iter().all(|row| row.draft.validate().is_ok()));
     }
 }
+
+#[test]
+fn sentences_in_brackets_stay_with_their_line() {
+    let line =
+        "Run the whole suite before a release (It takes about an hour. Start it early in the day.)";
+    reads(line, &[&format!("1 {line}")]);
+}

@@ -6,6 +6,15 @@ use atodds_api::parse;
 use atodds_core::{Error, Result};
 use serde::de::DeserializeOwned;
 
+use super::guard::TOKEN_FIELD;
+
+/// Names one showing of a form, so that sending it twice does its act once.
+pub const ONCE: &str = "once";
+/// The project's last event when the form was shown.
+pub const SEEN: &str = "seen";
+/// Every form has these.
+pub const OWN_FIELDS: [&str; 3] = [TOKEN_FIELD, ONCE, SEEN];
+
 #[derive(Clone, Default)]
 pub struct Fields(Vec<(String, String)>);
 
@@ -20,6 +29,12 @@ impl Fields {
             return Err(Error::invalid("a field holds a NUL character"));
         }
         Ok(fields)
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
@@ -77,10 +92,10 @@ impl Fields {
 
     /// Returns the same query, for another page of its list.
     pub fn with_cursor(&self, cursor: Option<&str>) -> String {
-        let kept = self
-            .0
-            .iter()
-            .filter(|(name, _)| !["cursor", "done", "id"].contains(&name.as_str()));
+        let is_dropped = |name: &str| {
+            ["cursor", "done", "id", "claim"].contains(&name) || OWN_FIELDS.contains(&name)
+        };
+        let kept = self.pairs().filter(|(name, _)| !is_dropped(name));
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.extend_pairs(kept);
         if let Some(cursor) = cursor {

@@ -21,6 +21,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     base-uri 'none'; frame-ancestors 'none'";
 
 /// The address at which a browser reached the pages.
+#[derive(Clone)]
 pub struct Site {
     origin: String,
     port: Option<u16>,
@@ -83,6 +84,10 @@ impl Site {
             }
             _ => Ok(()),
         }
+    }
+
+    pub fn origin(&self) -> &str {
+        &self.origin
     }
 
     fn is_secure(&self) -> bool {

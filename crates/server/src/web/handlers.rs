@@ -11,6 +11,7 @@ use axum::{
 };
 
 use super::{
+    fields::Fields,
     guard, layout,
     request::BrowserRequest,
     sign_in,
@@ -41,9 +42,12 @@ async fn answer(
     page: Page,
     is_queued: bool,
 ) -> Response {
+    let home = layout::home_of(request.uri().path());
+    let mut typed = Fields::default();
     let answering = async {
         let request = BrowserRequest::read(server, request).await?;
         let uri = request.parts.uri.clone();
+        typed = request.fields.clone();
         let Some(visit) = admit(server, request).await? else {
             let here = uri.path_and_query().map_or("/", |path| path.as_str());
             return Ok(Redirect::to(&sign_in::path(here, None)).into_response());
@@ -56,9 +60,8 @@ async fn answer(
             blocking(work).await
         }
     };
-    answering
-        .await
-        .unwrap_or_else(|error| layout::bare_error(&error))
+    let answered = answering.await;
+    answered.unwrap_or_else(|error| layout::bare_error(&error, &home, &typed))
 }
 
 /// Returns None if the browser has yet to sign in.
@@ -82,7 +85,7 @@ async fn admit(server: &'static Server, mut request: BrowserRequest) -> Result<O
         Err(error) if error.code == Code::Unauthenticated && request.is_post() => {
             return Err(error
                 .at("you are no longer signed in")
-                .hint("sign in again in another tab, go back, and copy what you typed"));
+                .hint("sign in again, and copy what you typed from below"));
         }
         Err(error) if error.code == Code::Unauthenticated => return Ok(None),
         session => server.count_in(session?)?,
@@ -93,5 +96,6 @@ async fn admit(server: &'static Server, mut request: BrowserRequest) -> Result<O
         return Err(Error::forbidden("the form is not from this sign-in")
             .hint("reload its page, and send it again"));
     }
-    Ok(Some(Visit::new(session, request, path, form_token)))
+    let visit = blocking(move || Visit::new(session, request, path, form_token, server.witness));
+    visit.await.map(Some)
 }

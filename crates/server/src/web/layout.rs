@@ -11,7 +11,7 @@ use axum::{
 };
 use maud::{DOCTYPE, Markup, html};
 
-use super::{guard::TOKEN_FIELD, parts, visit::Visit};
+use super::{fields::Fields, guard::TOKEN_FIELD, parts, visit::Visit};
 use crate::problem::status_of;
 
 fn document(title: &str, error: Option<&Error>, body: &Markup) -> Response {
@@ -36,32 +36,60 @@ fn document(title: &str, error: Option<&Error>, body: &Markup) -> Response {
         .into_response()
 }
 
-fn brand() -> Markup {
-    html! { a.brand href="/" { img src="/assets/icon.svg" alt="" width="24" height="24"; "atodds" } }
+fn brand(home: &str) -> Markup {
+    html! { a.brand href=(home) { img src="/assets/icon.svg" alt="" width="24" height="24"; "atodds" } }
 }
 
-/// Makes a page with no navigation, for someone who is not signed in.
-pub fn bare(title: &str, error: Option<&Error>, content: &Markup) -> Response {
-    document(
-        title,
-        error,
-        &html! { main.gate { (brand()) div.card { (content) } } },
-    )
-}
-
-fn failure(error: &Error) -> Markup {
-    html! {
-        h1 { "That did not work" } (parts::problem(Some(error)))
-        p { a href="/" { "Go to the overview" } }
+/// Returns the overview of the project that a path is in.
+pub fn home_of(path: &str) -> String {
+    match path
+        .strip_prefix("/p/")
+        .and_then(|rest| rest.split_once('/'))
+    {
+        Some((project, _)) => format!("/p/{project}"),
+        None => "/".into(),
     }
 }
 
-pub fn bare_error(error: &Error) -> Response {
-    bare("Error", Some(error), &failure(error))
+/// Makes a page with no navigation, for someone who is not signed in.
+pub fn bare(title: &str, home: &str, error: Option<&Error>, content: &Markup) -> Response {
+    document(
+        title,
+        error,
+        &html! { main.gate { (brand(home)) div.card { (content) } } },
+    )
+}
+
+fn failure(error: &Error, home: &str, fields: &Fields) -> Markup {
+    let typed: Vec<String> = ["text", "reason", "why", "pattern", "question"]
+        .iter()
+        .filter_map(|name| fields.get(name))
+        .collect();
+    let was_sent = fields.get(TOKEN_FIELD).is_some();
+    html! {
+        h1 { "That did not work" } (parts::problem(Some(error)))
+        @if was_sent && !typed.is_empty() {
+            h2 { "What you had typed" }
+            @for words in &typed { p.block { (parts::text(words)) } }
+        }
+        p { a href=(home) { "Go to the overview" } }
+    }
+}
+
+pub fn bare_error(error: &Error, home: &str, fields: &Fields) -> Response {
+    bare("Error", home, Some(error), &failure(error, home, fields))
 }
 
 pub fn error(visit: &Visit, error: &Error) -> Response {
-    page(visit, "", "Error", Some(error), &failure(error)).unwrap_or_else(|_| bare_error(error))
+    let (home, fields) = (visit.url(""), &visit.fields);
+    page(
+        visit,
+        "",
+        "Error",
+        Some(error),
+        &failure(error, &home, fields),
+    )
+    .unwrap_or_else(|_| bare_error(error, &home, fields))
 }
 
 /// Says what the last form did. That comes from the URL, so only fixed words and an id are shown.
@@ -78,6 +106,7 @@ fn confirmation(visit: &Visit) -> Markup {
         "saved",
         "revoked",
         "removed",
+        "erased",
     ];
     let (done, id) = (visit.fields.text("done"), visit.fields.text("id"));
     let id = id
@@ -86,7 +115,11 @@ fn confirmation(visit: &Visit) -> Markup {
         .or(id.parse::<ClaimId>().map(String::from))
         .ok();
     html! {
-        @if known.contains(&done) {
+        @if done == "known" {
+            p.notice.info role="status" { "Nothing new was recorded, because these two claims have this tension already." }
+        } @else if done == "opened" {
+            p.notice.info role="status" { "That is done, and it has opened this tension. Neither side is served until it is settled." }
+        } @else if known.contains(&done) {
             p.notice.good role="status" {
                 @match id {
                     Some(id) if done == "deleted" => { (id) " is deleted." }
@@ -129,7 +162,7 @@ pub fn page(
         a.skip href="#main" { "Skip to the content" }
         header.top {
             div.bar {
-                (brand())
+                (brand(&visit.url("")))
                 a.project href=(visit.url("/projects")) title="Switch project" {
                     span.unseen { "Switch project: " } (stats.project)
                 }

@@ -11,6 +11,7 @@ mod parts;
 mod request;
 mod sign_in;
 mod visit;
+mod warning;
 
 use axum::{Router, extract::DefaultBodyLimit, http::header, middleware, routing::get};
 use visit::Visit;

@@ -40,7 +40,7 @@ pub async fn answer(State(server): State<&'static Server>, request: Request) -> 
     };
     answering
         .await
-        .unwrap_or_else(|error| layout::bare_error(&error))
+        .unwrap_or_else(|error| layout::bare_error(&error, "/", &Fields::default()))
 }
 
 fn respond(server: &Server, request: &BrowserRequest) -> Result<Response> {
@@ -62,7 +62,7 @@ fn respond(server: &Server, request: &BrowserRequest) -> Result<Response> {
         _ => random_name()?,
     };
     let content = form(fields, &secret, error.as_ref());
-    let page = layout::bare("Sign in", error.as_ref(), &content);
+    let page = layout::bare("Sign in", "/", error.as_ref(), &content);
     Ok(site.with_cookie(FORM, &secret, page))
 }
 

@@ -397,6 +397,14 @@ class ClaimInput(TypedDict):
     plainly has one.
     """
     importance: NotRequired[float | None]
+    inherit: NotRequired[bool | None]
+    """With `supersedes`: whether the fields that are not given stay as they were. True
+    by default.
+    """
+    keepRulings: NotRequired[bool | None]
+    """With `supersedes` of a claim that the caller confirmed: the rulings that upheld it
+    hold for the new words too.
+    """
     kind: NotRequired[Kind | None]
     layer: NotRequired[Layer | None]
     """Only a person sets `core` or `enforced`."""
@@ -574,6 +582,7 @@ EventKind: TypeAlias = Literal[
     "project_deleted",
     "webhook_added",
     "webhook_removed",
+    "webhook_tested",
 ]
 
 Notice = TypedDict(
@@ -928,6 +937,8 @@ class Health(TypedDict):
 class ClaimPage(TypedDict):
     claims: list[Claim]
     nextCursor: str | None
+    total: NotRequired[int | None]
+    """If `count` was asked for. A search finds at most a thousand."""
 
 
 Event = TypedDict(
@@ -1414,6 +1425,7 @@ class Webhook(TypedDict):
     id: str
     lastError: str | None
     """Why the latest try failed, if it did."""
+    lastTriedAt: str | None
     publicOnly: bool
     """It was made with a token for one project, and so may not reach the server's own
     network.
@@ -1439,6 +1451,7 @@ class NewWebhook(TypedDict):
     id: str
     lastError: str | None
     """Why the latest try failed, if it did."""
+    lastTriedAt: str | None
     publicOnly: bool
     """It was made with a token for one project, and so may not reach the server's own
     network.

@@ -150,6 +150,7 @@ fn table() -> Vec<(&'static str, Least, Value)> {
         ("DELETE /v1/tokens/{id}", Owner, none()),
         ("GET /v1/webhooks", Owner, none()),
         ("POST /v1/webhooks", Owner, json!({ "url": "OWN" })),
+        ("POST /v1/webhooks/{id}/test", Owner, none()),
         ("DELETE /v1/webhooks/{id}", Owner, none()),
         ("PUT /v1/settings/{name}", Owner, json!({ "value": 9 })),
     ]

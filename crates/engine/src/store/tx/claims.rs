@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, hash::BuildHasher, sync::Arc};
 
 use atodds_core::{
     Error, NextStep, Result,
-    records::{Claim, ClaimId, ClaimStatus, Kind, Layer, Tier, Timestamp, Usage},
+    records::{By, Claim, ClaimId, ClaimStatus, Kind, Layer, Tier, Timestamp, Usage},
     text::normalise,
 };
 use sha2::{Digest, Sha256};
@@ -29,6 +29,7 @@ pub struct ClaimFilter {
     /// The tier comes with the time before which a claim counts as long unused.
     pub tier: Option<(Tier, Timestamp)>,
     pub confirmed: Option<bool>,
+    pub author: Option<By>,
     pub before: Option<ClaimId>,
     pub among: Option<Vec<ClaimId>>,
 }
@@ -142,6 +143,28 @@ impl Tx<'_> {
 
     /// Lists the ids of the claims that pass the filter, newest first.
     pub fn claim_ids_where(&self, filter: &ClaimFilter, limit: usize) -> Result<Vec<ClaimId>> {
+        Self::with_conditions(filter, |found| {
+            let found = found.ordered("id DESC", Some(limit));
+            self.claim_ids(
+                &format!("SELECT id FROM claims WHERE {}", found.sql),
+                &found.params,
+            )
+        })
+    }
+
+    pub fn count_claims_where(&self, filter: &ClaimFilter) -> Result<usize> {
+        Self::with_conditions(filter, |found| {
+            self.count(
+                &format!("SELECT count(*) FROM claims WHERE {}", found.sql),
+                &found.params,
+            )
+        })
+    }
+
+    fn with_conditions<T>(
+        filter: &ClaimFilter,
+        query: impl FnOnce(Conditions) -> Result<T>,
+    ) -> Result<T> {
         let unused =
             format!("weight < {BACKED_WEIGHT} AND said_at < # AND coalesce(last_used_at, 0) < #");
         let tier = filter.tier.map(|(tier, cutoff)| match tier {
@@ -162,19 +185,22 @@ impl Tx<'_> {
         } else {
             "weight < #"
         };
+        // The author has no column. No user's text can imitate this part of a record, since its quotes are escaped.
+        let author = filter
+            .author
+            .as_ref()
+            .map(|by| to_json(by).map(|by| format!("\"assertedBy\":{by}")))
+            .transpose()?;
         let found = Conditions::new()
+            .and("replace(record, #, '') <> record", author.as_deref())
             .and("id < #", filter.before)
             .and("id = ANY(#)", filter.among.as_deref())
             .and("status = #", filter.status.map(ClaimStatus::as_str))
             .and("kind = #", filter.kind.map(Kind::as_str))
             .and("layer = #", filter.layer.map(Layer::as_str))
             .and(confirmed, filter.confirmed.map(|_| CONFIRMED_WEIGHT))
-            .and(&tier_condition.unwrap_or_default(), tier_value)
-            .ordered("id DESC", Some(limit));
-        self.claim_ids(
-            &format!("SELECT id FROM claims WHERE {}", found.sql),
-            &found.params,
-        )
+            .and(&tier_condition.unwrap_or_default(), tier_value);
+        query(found)
     }
 
     /// Lists active claims that are protected and not backed, the oldest first.

@@ -11,6 +11,7 @@ use super::{Conditions, Tx, to_json};
 pub struct EventFilter {
     pub claim: Option<ClaimId>,
     pub tension: Option<TensionId>,
+    pub after: Option<u32>,
     pub before: Option<u32>,
     /// The limit keeps the newest events.
     pub limit: Option<usize>,
@@ -40,6 +41,7 @@ impl Tx<'_> {
         let found = Conditions::new()
             .and(of_claim, filter.claim)
             .and("tension = #", filter.tension)
+            .and("seq > #", filter.after)
             .and("seq < #", filter.before)
             .ordered("seq DESC", filter.limit);
         let mut events = self.records(
@@ -92,10 +94,10 @@ impl Tx<'_> {
         )
     }
 
-    pub fn clear_inbox(&self, actor: &str, through: u32) -> Result<()> {
+    pub fn clear_inbox(&self, actor: &str, from: u32, through: u32) -> Result<()> {
         self.run(
-            "DELETE FROM inbox WHERE project = ?1 AND actor = ?2 AND event <= ?3",
-            params![actor, through],
+            "DELETE FROM inbox WHERE project = ?1 AND actor = ?2 AND event BETWEEN ?3 AND ?4",
+            params![actor, from, through],
         )
     }
 

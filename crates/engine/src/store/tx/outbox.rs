@@ -61,6 +61,11 @@ impl Tx<'_> {
         )
     }
 
+    pub fn post_to(&self, webhook: &str, event: u32, now: Timestamp) -> Result<()> {
+        let sql = "INSERT INTO outbox (project, webhook, event, attempts, due_at) VALUES (?1, ?2, ?3, 0, ?4)";
+        self.run(sql, params![webhook, event, now])
+    }
+
     /// Lists projects from the whole store, the longest overdue first.
     pub fn projects_with_due_deliveries(
         &self,

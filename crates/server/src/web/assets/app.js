@@ -1,4 +1,4 @@
-// Shortcuts only. Every page works without this file.
+// Shortcuts and warnings only. Every page works without this file.
 
 const isTyping = (element) =>
   element.matches("textarea, select, input:not([type=radio], [type=checkbox])");
@@ -10,10 +10,14 @@ function moveAmongRows(step) {
 }
 
 function use(control) {
-  if (!control.matches("a, [type=radio]")) return control.focus();
-  control.click();
-  // After an outcome comes the new claim if it needs one, and otherwise the reason.
-  control.form?.elements[control.value === "merged" ? "text" : "reason"]?.focus();
+  control.focus();
+  if (control.matches("a, [type=radio]")) control.click();
+}
+
+/** After an outcome come its own fields if it has any, and otherwise the reason. */
+function goToFirstField(form) {
+  const fields = [...form.querySelectorAll("textarea, input:not([type])")];
+  fields.find((field) => field.offsetParent !== null)?.focus();
 }
 
 document.addEventListener("keydown", (event) => {
@@ -21,9 +25,15 @@ document.addEventListener("keydown", (event) => {
   if (key === "Enter" && (event.ctrlKey || event.metaKey) && target.form) {
     event.preventDefault();
     target.form.requestSubmit(target.form.querySelector("button"));
-  } else if (key === "Escape" && isTyping(target)) {
+  } else if (key === "Escape") {
     target.blur();
-  } else if (!isTyping(target) && !event.ctrlKey && !event.metaKey && !event.altKey) {
+  } else if (event.ctrlKey || event.metaKey || event.altKey) {
+    return;
+  } else if (target.matches("[name=outcome]:checked") && /^(Enter|[^\d ])$/u.test(key)) {
+    // A digit chooses again. Any other character lands in the field, as its first.
+    goToFirstField(target.form);
+    if (key === "Enter") event.preventDefault();
+  } else if (!isTyping(target)) {
     const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
     if (control) use(control);
     else if (key === "j" || key === "k") moveAmongRows(key === "j" ? 1 : -1);
@@ -39,7 +49,26 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
+let sentForm;
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  else sentForm = event.target;
+});
+
+addEventListener("pageshow", () => {
+  sentForm = undefined;
+});
+
+addEventListener("beforeunload", (event) => {
+  // A form that came back refused starts with what was typed, and that is still unsaved.
+  const cameBack = document.querySelector("[role=alert]") !== null;
+  const isUnsaved = (field) =>
+    field.form !== sentForm &&
+    field.offsetParent !== null &&
+    field.value.trim() !== "" &&
+    (cameBack || field.value !== field.defaultValue);
+  const drafts = document.querySelectorAll("[name=reason], [name=why], [name^=text]");
+  if ([...drafts].some(isUnsaved)) event.preventDefault();
 });

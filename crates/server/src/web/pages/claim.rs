@@ -1,20 +1,22 @@
 //! One claim, and why it is as it is.
 
-use atodds_api::{ConfirmClaim, ExplainClaim, RetireClaim, wording};
+use atodds_api::{ConfirmClaim, ExplainClaim, Operation, RetireClaim, wording};
 use atodds_core::{
     Error, Result,
-    records::{ClaimId, ClaimStatus, Tier},
+    records::{ClaimId, ClaimStatus, Kind, TensionStatus, Tier},
 };
-use atodds_engine::views::ClaimView;
+use atodds_engine::views::{ClaimView, Done, Effects};
 use axum::response::Response;
 use maud::{Markup, html};
 
-use crate::web::{layout, parts, visit::Visit};
+use crate::web::{layout, parts, visit::Visit, warning::Warning};
 
 fn status_in_words(visit: &Visit, view: &ClaimView) -> Markup {
     let claim = &view.record;
     html! {
         @match (claim.status, view.tier) {
+            _ if claim.purged => "Its words were erased.",
+            (ClaimStatus::Active, _) if view.expired => "Its last day has passed, so it is no longer served.",
             (ClaimStatus::Active, Tier::L1) => {
                 "Agents get it as a standing rule, before anything else."
             },
@@ -41,27 +43,33 @@ fn status_in_words(visit: &Visit, view: &ClaimView) -> Markup {
 }
 
 fn actions(visit: &Visit, view: &ClaimView) -> Markup {
-    let path = format!("/claims/{}", view.record.id);
+    let (id, claim) = (view.record.id, &view.record);
+    let path = format!("/claims/{id}");
     html! {
         section.card.stack {
             h2 { "Actions" }
-            (visit.form(&path, "actions", html! {
-                @if view.record.status != ClaimStatus::Disputed {
-                    button.primary name="act" value="confirm" {
-                        @if view.human_confirmed { "It still holds" }
-                        @else { "Confirm" }
+            @if !claim.status.has_ended() {
+                (visit.form(&path, "actions", html! {
+                    @if claim.status != ClaimStatus::Disputed && !view.expired {
+                        button.primary name="act" value="confirm" {
+                            @if view.human_confirmed { "It still holds" } @else { "Confirm" }
+                        }
                     }
-                }
-                a.button href=(visit.url(format!("/claims/new?supersedes={}", view.record.id))) {
-                    "Supersede"
-                }
-            }))
-            (visit.form(&path, "filters", html! {
-                label.grow {
-                    "Why retire it" input name="reason" value=(visit.fields.text("reason"));
-                }
-                button name="act" value="retire" { "Retire" }
-            }))
+                    @if claim.kind == Kind::Question {
+                        a.button href=(visit.url(format!("/claims/new?supersedes={id}&answer=yes"))) { "Answer" }
+                    }
+                    a.button href=(visit.url(format!("/claims/new?supersedes={id}"))) { "Supersede" }
+                    a.button href=(visit.url(format!("/tensions/new?claimA={id}"))) { "Conflicts with…" }
+                }))
+                (visit.form(&path, "filters", html! {
+                    label.grow { "Why retire it" input name="reason" value=(visit.fields.text("reason")); }
+                    button name="act" value="retire" { "Retire" }
+                }))
+            }
+            p.danger {
+                a href=(visit.url(format!("{path}/erase"))) { "Erase its words…" } " "
+                span.quiet { "For something private. Retiring keeps the words." }
+            }
         }
     }
 }
@@ -81,9 +89,13 @@ pub fn show(visit: &Visit, id: ClaimId, error: Option<&Error>) -> Result<Respons
                 (parts::marks(view)) " Tier " (format!("{:?}", view.tier)) " · strength "
                 (claim.strength) " · verified " (parts::when(claim.verified_at))
             }
-            p.statement dir="auto" { (parts::text(&claim.text)) }
+            p.statement.long[claim.text.len() > parts::NAMING_CHARS] dir="auto" { (parts::Words::of(&claim.text).whole()) }
             (parts::provenance(view))
         }
+        @for (_, evidence) in visit.outdated().iter().filter(|(other, _)| other.record.id == id) {
+            p.notice.bad { "The repository disagrees: " (parts::message(evidence)) }
+        }
+        (parts::glossary())
         div.columns {
             section.card {
                 h2 { "Why it is like this" }
@@ -93,7 +105,7 @@ pub fn show(visit: &Visit, id: ClaimId, error: Option<&Error>) -> Result<Respons
                     @for factor in &story.ranking { p.meta { (wording::factor(factor)) } }
                 }
             }
-            @if visit.may_act() && !claim.status.has_ended() { (actions(visit, view)) }
+            @if visit.may_act() && !claim.purged { (actions(visit, view)) }
         }
         @if !story.tensions.is_empty() {
             h2 { "Its tensions" } (parts::tension_rows(visit, &story.tensions))
@@ -107,17 +119,44 @@ pub fn show(visit: &Visit, id: ClaimId, error: Option<&Error>) -> Result<Respons
 
 pub fn act(visit: &Visit, id: ClaimId) -> Result<Response> {
     let done = match visit.fields.text("act") {
-        "confirm" => visit.call(ConfirmClaim { id }).map(|_| "confirmed"),
-        "retire" => visit
-            .call(RetireClaim {
-                id,
-                reason: visit.fields.get("reason"),
-            })
-            .map(|_| "retired"),
+        "confirm" => perform(visit, id, ["Confirm", "confirmed"], || ConfirmClaim { id }),
+        "retire" => perform(visit, id, ["Retire", "retired"], || RetireClaim {
+            id,
+            reason: visit.fields.get("reason"),
+        }),
         _ => Err(Error::invalid("the form names no action")),
     };
-    match done {
-        Ok(done) => Ok(visit.redirect(format!("/claims/{id}?done={done}&id={id}"))),
-        Err(error) => show(visit, id, Some(&error)),
+    done.or_else(|error| show(visit, id, Some(&error)))
+}
+
+fn perform<O: Operation<Reply = Done<ClaimView>>>(
+    visit: &Visit,
+    id: ClaimId,
+    [verb, done]: [&str; 2],
+    request: impl Fn() -> O,
+) -> Result<Response> {
+    let path = format!("/claims/{id}");
+    let warning = Warning {
+        path: &path,
+        back: &path,
+        verb,
+        expected: vec![id.to_string()],
+    };
+    if let Some(page) = warning.page_if_needed(visit, || Ok(visit.rehearse(request())?.effects))? {
+        return Ok(page);
     }
+    let effects = visit.act(request())?.effects;
+    Ok(visit.redirect(first_opened(&effects).unwrap_or(format!("{path}?done={done}&id={id}"))))
+}
+
+/// Returns the page of a tension that an act has opened, which matters more than that the act is done.
+pub fn first_opened(effects: &Effects) -> Option<String> {
+    let opened = effects
+        .tensions
+        .iter()
+        .find(|view| view.record.status == TensionStatus::Open)?;
+    Some(format!(
+        "/tensions/{0}?done=opened&id={0}",
+        opened.record.id
+    ))
 }

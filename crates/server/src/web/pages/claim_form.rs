@@ -3,19 +3,63 @@
 use atodds_api::{CheckClaim, ClaimInput, GetClaim, Remember};
 use atodds_core::{
     Error, Result,
-    records::{ClaimId, Kind, Layer},
+    records::{ClaimId, Kind, Layer, Timestamp, last_day},
     scope::Scope,
     secrets,
 };
-use atodds_engine::views::{Receipt, WriteOutcome};
+use atodds_detect::expiry;
+use atodds_engine::views::{ClaimView, Receipt, WriteOutcome};
 use axum::response::Response;
 use maud::{Markup, html};
 
-use crate::web::{guard, layout, parts, visit::Visit};
+use crate::web::{fields::Fields, guard, layout, parts, visit::Visit};
+
+fn predecessor(visit: &Visit) -> Result<Option<ClaimView>> {
+    let id = visit.fields.choice::<ClaimId>("supersedes")?;
+    id.map(|id| visit.call(GetClaim { id })).transpose()
+}
+
+/// Fills the form with all that the old claim has. An answer to a question starts with no words, as a fact.
+fn fields_of(old: &ClaimView, is_answer: bool) -> Result<Fields> {
+    let claim = &old.record;
+    let ticked = |is_ticked: bool| if is_ticked { "on" } else { "" }.to_owned();
+    let (text, kind) = if is_answer {
+        ("", Kind::Fact)
+    } else {
+        (claim.text.as_str(), claim.kind)
+    };
+    // An end that the words themselves give is read from the new words.
+    let given_end = claim
+        .expires_at
+        .filter(|_| !old.expired && expiry::end_in(&claim.text, claim.asserted_at).is_none());
+    let pairs = [
+        ("supersedes", claim.id.to_string()),
+        ("text", text.to_owned()),
+        ("kind", kind.to_string()),
+        ("layer", claim.layer.to_string()),
+        ("tags", claim.tags.join(", ")),
+        ("paths", claim.scope.paths.join("\n")),
+        ("when", claim.scope.when.clone().unwrap_or_default()),
+        ("source", claim.source.clone().unwrap_or_default()),
+        ("until", given_end.map(last_day).unwrap_or_default()),
+        ("loadBearing", ticked(claim.load_bearing)),
+        ("keepRulings", ticked(true)),
+    ];
+    Fields::new(pairs.map(|(name, value)| (name.to_owned(), value)).into())
+}
 
 fn typed_claim(visit: &Visit) -> Result<ClaimInput> {
     let fields = &visit.fields;
+    let end = |day: String| {
+        expiry::parse_end(&day, Timestamp::now())
+            .ok_or_else(|| Error::invalid("the last day is not a date"))
+    };
     Ok(ClaimInput {
+        // The form shows every other field, so what it sends is what is saved.
+        inherit: Some(false),
+        strength: predecessor(visit)?.map(|old| old.record.strength.into()),
+        keep_rulings: Some(fields.get("keepRulings").is_some()),
+        expires_at: fields.get("until").map(end).transpose()?,
         text: fields.text("text").to_owned(),
         kind: fields.choice("kind")?,
         layer: fields.choice("layer")?,
@@ -51,6 +95,11 @@ fn preview(visit: &Visit, receipt: &Receipt) -> Markup {
             "It conflicts, and would be served in place of this.",
         ),
     };
+    let opened = effects
+        .tensions
+        .iter()
+        .map(|tension| tension.record.id.to_string());
+    let expected: Vec<String> = opened.chain(visit.fields.get("supersedes")).collect();
     let others = effects.tensions.iter().map(|tension| {
         if Some(tension.claim_a.record.id) == own {
             &tension.claim_b
@@ -88,6 +137,7 @@ fn preview(visit: &Visit, receipt: &Receipt) -> Markup {
                     }
                 }
             }
+            (parts::consequence_list(&parts::consequences(visit, effects, &expected)))
             @for suspect in &effects.suspects {
                 p.line {
                     (parts::link(visit, suspect.claim.record.id))
@@ -107,40 +157,31 @@ fn preview(visit: &Visit, receipt: &Receipt) -> Markup {
     }
 }
 
-/// `unset` labels the choice of no kind and of no layer.
-fn optional_fields(visit: &Visit, unset: &str) -> Markup {
+fn optional_fields(visit: &Visit) -> Markup {
     let looks_secret = ["text", "tags", "source", "when", "paths"]
         .iter()
         .any(|field| secrets::find(visit.fields.text(field)).is_some());
-    let has_details = ["when", "paths", "tags", "source"]
+    let has_details = ["when", "paths", "tags", "source", "until"]
         .iter()
         .any(|name| visit.fields.get(name).is_some());
     html! {
         div.filters {
-            (parts::select(visit, "kind", "Kind", Some(unset), Kind::NAMES))
-            (parts::select(visit, "layer", "Layer", Some(unset), Layer::NAMES))
-            label.tick {
-                input type="checkbox" name="loadBearing"
-                    checked[visit.fields.get("loadBearing").is_some()];
-                "Other work rests on it"
-            }
-            @if looks_secret {
-                label.tick {
-                    input type="checkbox" name="allowSecret"
-                        checked[visit.fields.get("allowSecret").is_some()];
-                    "It holds no real secret"
-                }
-            }
+            (parts::select(visit, "kind", "Kind", Some("Default"), Kind::NAMES))
+            (parts::select(visit, "layer", "Layer", Some("Default"), Layer::NAMES))
+            (parts::tick(visit, "loadBearing", &html! { "Other work rests on it" }))
+            @if looks_secret { (parts::tick(visit, "allowSecret", &html! { "It holds no real secret" })) }
         }
         details open[has_details] {
-            summary { "Scope, tags and source" }
+            summary { "Scope, tags, source and last day" }
             div.columns {
                 (parts::input(visit, "when", "Applies when", false))
                 (parts::area(visit, "paths", "Applies in, one glob a line", false))
                 (parts::input(visit, "tags", "Tags, with commas between", false))
                 (parts::input(visit, "source", "Source", false))
+                label { "Last day" input type="date" name="until" value=(visit.fields.text("until")); }
             }
         }
+        (parts::glossary())
     }
 }
 
@@ -149,21 +190,19 @@ fn form(
     checked: Option<(&Receipt, String)>,
     error: Option<&Error>,
 ) -> Result<Response> {
-    let old = visit
-        .fields
-        .choice::<ClaimId>("supersedes")?
-        .map(|id| visit.call(GetClaim { id }))
-        .transpose()?;
-    let (title, unset) = if old.is_some() {
-        ("Supersede a claim", "As before")
+    let old = predecessor(visit)?;
+    let title = if old.is_some() {
+        "Supersede a claim"
     } else {
-        ("Add a claim", "Default")
+        "Add a claim"
     };
-    let typed = visit.fields.text("text");
-    let text = match &old {
-        Some(old) if typed.is_empty() => old.record.text.as_str(),
-        _ => typed,
-    };
+    let own = old
+        .iter()
+        .filter(|old| old.record.confirmed_by == Some(visit.actor().by()));
+    let upholding: Vec<_> = own
+        .flat_map(|old| &old.record.notes)
+        .filter(|note| note.upholds())
+        .collect();
     let can_save = checked
         .as_ref()
         .filter(|(receipt, _)| receipt.outcome != WriteOutcome::Rejected);
@@ -177,9 +216,15 @@ fn form(
         @if let Some(old) = &old { (parts::claim_rows(visit, std::slice::from_ref(old))) }
         (visit.form("/claims/new", "card stack", html! {
             input type="hidden" name="supersedes" value=(visit.fields.text("supersedes"));
-            label { "Claim" textarea name="text" rows="3" required autofocus { "\n" (text) } }
+            label { "Claim" textarea name="text" rows="3" required autofocus { "\n" (visit.fields.text("text")) } }
             @if let Some((receipt, _)) = &checked { (preview(visit, receipt)) }
-            (optional_fields(visit, unset))
+            @if !upholding.is_empty() {
+                (parts::tick(visit, "keepRulings", &html! {
+                    "The ruling's reason holds for the new words too:"
+                    @for note in &upholding { " " q { (parts::text(&note.reason)) } }
+                }))
+            }
+            (optional_fields(visit))
             div.actions {
                 @if let Some((_, fingerprint)) = can_save {
                     button.primary name="checked" value=(fingerprint) { "Save" }
@@ -194,25 +239,34 @@ fn form(
 }
 
 pub fn start(visit: &Visit) -> Result<Response> {
-    form(visit, None, None)
+    let Some(old) = predecessor(visit)? else {
+        return form(visit, None, None);
+    };
+    let fields = fields_of(&old, visit.fields.get("answer").is_some())?;
+    form(&visit.showing(fields), None, None)
 }
 
 pub fn submit(visit: &Visit) -> Result<Response> {
+    check_or_save(visit).or_else(|error| form(visit, None, Some(&error)))
+}
+
+fn check_or_save(visit: &Visit) -> Result<Response> {
     let claim = typed_claim(visit)?;
     let fingerprint = fingerprint(&claim);
-    let saves = visit.fields.text("checked") == fingerprint;
-    let done = if saves {
-        visit.call(Remember(claim))
-    } else {
-        visit.call(CheckClaim(claim))
-    };
-    match done {
-        Ok(Receipt {
-            claim: Some(saved), ..
-        }) if saves => {
-            Ok(visit.redirect(format!("/claims/{0}?done=saved&id={0}", saved.record.id)))
+    let mut refusal = None;
+    if visit.fields.text("checked") == fingerprint {
+        match visit.act(Remember(claim.clone())) {
+            Ok(Receipt {
+                claim: Some(saved), ..
+            }) => {
+                return Ok(
+                    visit.redirect(format!("/claims/{0}?done=saved&id={0}", saved.record.id))
+                );
+            }
+            other => refusal = other.err(),
         }
-        Ok(receipt) => form(visit, Some((&receipt, fingerprint)), None),
-        Err(error) => form(visit, None, Some(&error)),
     }
+    // After a refusal too, the person sees what saving would do now.
+    let receipt = visit.call(CheckClaim(claim))?;
+    form(visit, Some((&receipt, fingerprint)), refusal.as_ref())
 }

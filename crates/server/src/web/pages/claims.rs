@@ -1,20 +1,30 @@
 //! The list of claims.
 
-use atodds_api::{ConfirmClaims, ListClaims};
+use atodds_api::{ConfirmClaims, Confirmations, ListClaims, wording::count};
 use atodds_core::{
     Error, Result,
     records::{ClaimId, ClaimStatus, Kind, Layer},
 };
-use atodds_engine::views::ClaimView;
+use atodds_engine::views::{ClaimView, Effects};
 use axum::response::Response;
 use maud::{Markup, html};
 
+use super::claim::first_opened;
 use crate::web::{
     layout, parts,
     visit::{PAGE_ITEMS, Visit},
+    warning::Warning,
 };
 
-const FILTERS: [&str; 6] = ["search", "status", "kind", "layer", "tier", "authority"];
+const FILTERS: [&str; 7] = [
+    "search",
+    "status",
+    "kind",
+    "layer",
+    "tier",
+    "authority",
+    "author",
+];
 
 /// Shows the claims with tick boxes. The filters go along, so that the form returns to the same list.
 fn selectable_rows(visit: &Visit, claims: &[ClaimView]) -> Markup {
@@ -22,7 +32,7 @@ fn selectable_rows(visit: &Visit, claims: &[ClaimView]) -> Markup {
     let can_confirm =
         |status| visit.may_act() && matches!(status, ClaimStatus::Active | ClaimStatus::Held);
     html! {
-        @for name in FILTERS { input type="hidden" name=(name) value=(fields.text(name)); }
+        @for name in FILTERS.into_iter().chain(["cursor"]) { input type="hidden" name=(name) value=(fields.text(name)); }
         @if claims.iter().any(|view| can_confirm(view.record.status)) {
             div.actions {
                 label.tick { input type="checkbox" data-all; "Select all" }
@@ -38,7 +48,7 @@ fn selectable_rows(visit: &Visit, claims: &[ClaimView]) -> Markup {
                             disabled[!can_confirm(view.record.status)]
                             checked[fields.all("claim").any(|ticked| ticked == id.to_string())];
                     }
-                    (parts::claim_line(visit, view))
+                    div { (parts::claim_line(visit, view, claims)) }
                 }
             }
         }
@@ -47,7 +57,9 @@ fn selectable_rows(visit: &Visit, claims: &[ClaimView]) -> Markup {
 
 pub fn list(visit: &Visit, error: Option<&Error>) -> Result<Response> {
     let fields = &visit.fields;
-    let page = visit.call(ListClaims {
+    let listed = visit.call(ListClaims {
+        author: fields.get("author"),
+        count: Some(true),
         status: fields.choice("status")?,
         kind: fields.choice("kind")?,
         layer: fields.choice("layer")?,
@@ -58,7 +70,17 @@ pub fn list(visit: &Visit, error: Option<&Error>) -> Result<Response> {
         search: fields.get("search"),
         limit: Some(PAGE_ITEMS),
         cursor: fields.get("cursor"),
-    })?;
+    });
+    // A mistyped author is shown beside the filters, where it can be mended.
+    let error = error.or(listed.as_ref().err());
+    let (claims, total, next) = match &listed {
+        Ok(page) => (
+            &page.claims[..],
+            page.total.unwrap_or(0),
+            page.next_cursor.as_deref(),
+        ),
+        Err(_) => (&[][..], 0, None),
+    };
     let add = html! {
         @if visit.may_act() { a.button.primary href=(visit.url("/claims/new")) { "Add a claim" } }
     };
@@ -82,10 +104,13 @@ pub fn list(visit: &Visit, error: Option<&Error>) -> Result<Response> {
                 Some("Any"),
                 &["confirmed", "unconfirmed"],
             ))
+            div.narrow { (parts::input(visit, "author", "Said by", false)) }
             button { "Filter" }
         }
-        @if !page.claims.is_empty() {
-            (visit.form("/claims", "", selectable_rows(visit, &page.claims)))
+        (parts::glossary())
+        @if !claims.is_empty() {
+            p.meta { (count(total, "claim")) }
+            (visit.form("/claims", "", selectable_rows(visit, claims)))
         } @else if FILTERS.iter().any(|name| fields.get(name).is_some()) {
             (parts::empty("No claim matches", "Try other words, or fewer filters."))
         } @else {
@@ -94,28 +119,51 @@ pub fn list(visit: &Visit, error: Option<&Error>) -> Result<Response> {
                 "Add one here, or bring in your instruction files with `atodds import .`",
             ))
         }
-        @if error.is_none() { (parts::pager(visit, page.next_cursor.as_deref())) }
+        (parts::pager(visit, next))
     };
     layout::page(visit, "/claims", "Claims", error, &content)
 }
 
 pub fn confirm(visit: &Visit) -> Result<Response> {
+    confirm_selected(visit).or_else(|error| list(visit, Some(&error)))
+}
+
+fn confirm_selected(visit: &Visit) -> Result<Response> {
     let ids: Vec<ClaimId> = visit
         .fields
         .all("claim")
         .map(str::parse)
-        .collect::<std::result::Result<_, _>>()?;
-    let done = if ids.is_empty() {
-        Err(Error::invalid("no claim is selected"))
-    } else {
-        visit.call(ConfirmClaims { ids })
-    };
-    let mut same_list = form_urlencoded::Serializer::new(String::new());
-    let same_list = same_list
-        .extend_pairs(FILTERS.map(|name| (name, visit.fields.text(name))))
-        .finish();
-    match done {
-        Ok(_) => Ok(visit.redirect(format!("/claims?{same_list}&done=confirmed"))),
-        Err(error) => list(visit, Some(&error)),
+        .collect::<Result<_>>()?;
+    if ids.is_empty() {
+        return Err(Error::invalid("no claim is selected"));
     }
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    query.extend_pairs(
+        FILTERS
+            .into_iter()
+            .chain(["cursor"])
+            .map(|name| (name, visit.fields.text(name))),
+    );
+    let same_list = format!("/claims?{}", query.finish());
+    let selection: String = ids.iter().map(|id| format!("&claim={id}")).collect();
+    let request = || ConfirmClaims { ids: ids.clone() };
+    let warning = Warning {
+        path: "/claims",
+        back: &format!("{same_list}{selection}"),
+        verb: "Confirm",
+        expected: ids.iter().map(ClaimId::to_string).collect(),
+    };
+    if let Some(page) =
+        warning.page_if_needed(visit, || visit.rehearse(request()).map(all_effects))?
+    {
+        return Ok(page);
+    }
+    let effects = all_effects(visit.act(request())?);
+    Ok(visit.redirect(first_opened(&effects).unwrap_or(format!("{same_list}&done=confirmed"))))
+}
+
+fn all_effects(done: Confirmations) -> Effects {
+    let mut all = Effects::default();
+    done.claims.into_iter().for_each(|one| all.add(one.effects));
+    all
 }

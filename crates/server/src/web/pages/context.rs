@@ -1,7 +1,7 @@
 //! What an agent would be given, and what it would not.
 
 use atodds_api::{GetContext, GetStats, GetStatus, parse_time, wording::count};
-use atodds_core::{Error, Result, context::DEFAULT_BUDGET};
+use atodds_core::{Error, Result, context::DEFAULT_BUDGET, records::Tier};
 use axum::response::Response;
 use maud::{Markup, html};
 
@@ -61,6 +61,12 @@ pub fn preview(visit: &Visit) -> Result<Response> {
     };
     let next_in_line = reply.next_in_line.as_deref().unwrap_or_default();
     let context = &reply.context;
+    let active = by_status.get("active").copied().unwrap_or(0);
+    let served = context
+        .entries
+        .iter()
+        .filter(|entry| entry.tier != Tier::L0)
+        .count();
     let content = html! {
         (parts::heading(
             "Context preview",
@@ -74,7 +80,7 @@ pub fn preview(visit: &Visit) -> Result<Response> {
         @if context.text.is_empty() {
             (parts::empty(
                 "An agent would get nothing",
-                "No tension is open and no claim is active.",
+                if active == 0 { "No tension is open and no claim is active." } else { "No tension is open, and no active claim applies here and fits." },
             ))
         } @else {
             p.meta {
@@ -85,14 +91,15 @@ pub fn preview(visit: &Visit) -> Result<Response> {
         }
         h2 { "Left out" }
         p {
-            (count(context.omitted, "active claim"))
-            " did not fit or did not match. Never served as guidance:"
+            (count(active.saturating_sub(served), "active claim"))
+            " did not fit, did not match, applied elsewhere or had expired. Never served as guidance:"
             @for (at, status) in ["disputed", "held", "superseded", "retired"].into_iter().enumerate() {
                 @if at > 0 { "," }
                 " "
-                a href=(visit.url(format!("/claims?status={status}"))) {
-                    (by_status.get(status).unwrap_or(&0)) " " (status)
-                }
+                @let label = format!("{} {status}", by_status.get(status).unwrap_or(&0));
+                // The lists are today's, so they are not linked from an earlier day.
+                @if as_of.is_some() { (label) }
+                @else { a href=(visit.url(format!("/claims?status={status}"))) { (label) } }
             }
             "."
         }
@@ -101,7 +108,7 @@ pub fn preview(visit: &Visit) -> Result<Response> {
             ul.rows {
                 @for entry in next_in_line {
                     li {
-                        (parts::link(visit, &entry.id))
+                        @if as_of.is_none() { (parts::link(visit, &entry.id)) }
                         (parts::short(entry.text.trim_start_matches("- ")))
                     }
                 }

@@ -5,10 +5,17 @@ mod claim;
 mod claim_form;
 mod claims;
 mod context;
+mod deleting;
+mod erasing;
+mod inbox;
 mod lists;
 mod overview;
+mod recording;
+mod ruling_form;
+mod suspects;
 mod tension;
-mod tension_forms;
+mod tension_acts;
+mod waiting;
 
 use atodds_core::Error;
 use axum::Router;
@@ -20,32 +27,29 @@ pub fn routes() -> Router<&'static Server> {
     let pages = [
         ("", show(overview::show)),
         ("/tensions", show(lists::tensions)),
-        (
-            "/tensions/new",
-            show(|visit| tension_forms::new(visit, None)),
-        ),
-        ("/tensions/new", act(tension_forms::create)),
+        ("/tensions/new", show(|visit| recording::form(visit, None))),
+        ("/tensions/new", act(recording::submit)),
         (
             "/tensions/{id}",
             show(|visit| tension::show(visit, visit.id()?, None)),
         ),
         (
             "/tensions/{id}",
-            act(|visit| tension::act(visit, visit.id()?)),
+            act(|visit| tension_acts::act(visit, visit.id()?)),
         ),
         (
             "/tensions/{id}/delete",
-            show(|visit| tension_forms::confirm_deletion(visit, visit.id()?, None)),
+            show_queued(|visit| deleting::confirm_deletion(visit, visit.id()?, None)),
         ),
         (
             "/tensions/{id}/delete",
-            act(|visit| tension_forms::delete(visit, visit.id()?)),
+            act(|visit| deleting::delete(visit, visit.id()?)),
         ),
-        ("/suspects", show(|visit| lists::suspects(visit, None))),
-        ("/suspects", act(lists::decide_suspect)),
+        ("/suspects", show(|visit| suspects::list(visit, None))),
+        ("/suspects", act(suspects::decide)),
         ("/rulings", show(lists::rulings)),
-        ("/inbox", show(lists::inbox)),
-        ("/inbox", act(lists::read_inbox)),
+        ("/inbox", show(inbox::show)),
+        ("/inbox", act(inbox::mark_read)),
         ("/projects", show(lists::projects)),
         ("/claims", show(|visit| claims::list(visit, None))),
         ("/claims", act(claims::confirm)),
@@ -56,6 +60,15 @@ pub fn routes() -> Router<&'static Server> {
             show(|visit| claim::show(visit, visit.id()?, None)),
         ),
         ("/claims/{id}", act(|visit| claim::act(visit, visit.id()?))),
+        (
+            "/claims/{id}/erase",
+            show_queued(|visit| erasing::form(visit, visit.id()?, None)),
+        ),
+        (
+            "/claims/{id}/erase",
+            act(|visit| erasing::submit(visit, visit.id()?)),
+        ),
+        ("/waiting/{id}", show(waiting::show)),
         ("/context", show_queued(context::preview)),
         (
             "/admin/{id}",

@@ -6,6 +6,7 @@ use atodds_engine::views::{Audit, Stats, Status, Week};
 use axum::response::Response;
 use maud::{Markup, html};
 
+use super::waiting;
 use crate::web::{layout, parts, visit::Visit};
 
 const SHOWN: usize = 5;
@@ -47,18 +48,6 @@ fn chart(weeks: &[Week]) -> Markup {
     }
 }
 
-fn queue(id: &str, title: &str, total: usize, about: &str, list: &Markup) -> Markup {
-    html! {
-        @if total > 0 {
-            section id=(id) {
-                h2 { (title) " " span.count { (total) } }
-                p.quiet { (about) @if total > SHOWN { " These are the first " (SHOWN) "." } }
-                (list)
-            }
-        }
-    }
-}
-
 fn impact_tiles(visit: &Visit, stats: &Stats) -> Markup {
     html! {
         div.tiles {
@@ -76,56 +65,26 @@ fn impact_tiles(visit: &Visit, stats: &Stats) -> Markup {
 
 /// Shows what waits for a person beside the open tensions.
 fn queues(visit: &Visit, status: &Status) -> Markup {
-    let counts = &status.counts;
-    let challenges: Vec<_> = status
-        .challenges
-        .iter()
-        .map(|challenge| challenge.tension.clone())
-        .collect();
-    let tiles = [
-        ("stale", counts.stale),
-        ("unanswered", counts.unanswered),
-        ("challenges", counts.challenges),
-        ("proposals", counts.proposals),
-    ];
+    let queues = waiting::queues(visit, status);
+    let page = |name| visit.url(format!("/waiting/{name}"));
     html! {
         div.tiles.minor {
-            @for (name, count) in tiles {
-                @if count > 0 {
-                    a.tile href={ "#" (name) } { strong { (count) } " " (parts::words(name)) }
-                } @else {
-                    div.tile { strong { "0" } " " (parts::words(name)) }
-                }
+            @for queue in &queues {
+                @let label = html! { strong { (queue.total) } " " (parts::words(queue.name)) };
+                @if queue.total > 0 { a.tile href=(page(queue.name)) { (label) } }
+                @else { div.tile { (label) } }
             }
         }
-        (queue(
-            "stale",
-            "Stale",
-            counts.stale,
-            "No one has verified these for a while. Confirm or retire each.",
-            &parts::claim_rows(visit, &status.stale),
-        ))
-        (queue(
-            "unanswered",
-            "Unanswered",
-            counts.unanswered,
-            "Questions that are waiting for an answer.",
-            &parts::claim_rows(visit, &status.unanswered),
-        ))
-        (queue(
-            "challenges",
-            "Challenges",
-            counts.challenges,
-            "An agent contradicted a person. The person's claim stands.",
-            &parts::tension_rows(visit, &challenges),
-        ))
-        (queue(
-            "proposals",
-            "Proposals",
-            counts.proposals,
-            "Suggested answers that a person can accept.",
-            &parts::tension_rows(visit, &status.proposals),
-        ))
+        @for queue in queues.iter().filter(|queue| queue.total > 0) {
+            section id=(queue.name) {
+                h2 { (parts::words(queue.name)) " " span.count { (queue.total) } }
+                p.quiet {
+                    (queue.about)
+                    @if queue.total > SHOWN { " " a href=(page(queue.name)) { "See all " (queue.total) } }
+                }
+                (queue.rows(visit, 0, SHOWN))
+            }
+        }
     }
 }
 

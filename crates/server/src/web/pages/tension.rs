@@ -1,24 +1,24 @@
 //! One tension: both sides, and the form that settles it.
 
-use atodds_api::{
-    ExplainTension, GetTension, ListTensions, RateTension, ReopenTension, ResolveTension, wording,
-};
+use atodds_api::{ExplainTension, GetClaim, GetTension, wording};
 use atodds_core::{
-    Code, Error, Result, limits,
-    records::{Outcome, Proposal, TensionId, TensionStatus},
-    scope::Scope,
+    Code, Error, Result,
+    records::{Claim, Proposal, TensionId, TensionStatus},
 };
 use atodds_detect::question::explain;
-use atodds_engine::{
-    RulingDraft,
-    views::{QueuePlace, TensionView},
-};
+use atodds_engine::views::{QueuePlace, TensionView};
 use axum::response::Response;
 use maud::{Markup, html};
 
-use crate::web::{layout, parts, visit::Visit};
+use super::ruling_form;
+use crate::web::{
+    layout,
+    parts::{self, Words},
+    visit::Visit,
+};
 
-fn proposal_notice(visit: &Visit, id: TensionId, proposal: &Proposal) -> Markup {
+fn proposal_notice(visit: &Visit, view: &TensionView, proposal: &Proposal) -> Markup {
+    let id = view.record.id;
     let hidden_fields = [
         ("outcome", Some(proposal.outcome.as_str())),
         ("reason", Some(proposal.reason.as_str())),
@@ -28,10 +28,10 @@ fn proposal_notice(visit: &Visit, id: TensionId, proposal: &Proposal) -> Markup 
     html! {
         div.notice.info {
             p {
-                strong { "Proposed: " (parts::outcome(proposal.outcome)) } ", because "
+                strong { "Proposed: " (parts::outcome(proposal.outcome, &parts::words_of(view))) } ", because "
                 q.words { (parts::text(&proposal.reason)) }
             }
-            @for (label, words) in [("New claim: ", &proposal.text), ("Pattern: ", &proposal.pattern)] {
+            @for (label, words) in [("New claim: ", &proposal.text), ("Lesson: ", &proposal.pattern)] {
                 @if let Some(words) = words { p { (label) bdi.words { (parts::text(words)) } } }
             }
             p.meta {
@@ -52,101 +52,50 @@ fn proposal_notice(visit: &Visit, id: TensionId, proposal: &Proposal) -> Markup 
     }
 }
 
-fn outcome_options(visit: &Visit, view: &TensionView) -> Markup {
-    html! {
-        div.options {
-            @for (number, option) in (1..).zip(&view.options) {
-                label.option {
-                    input type="radio" name="outcome" value=(option.outcome) required
-                        data-key=(number)
-                        checked[visit.fields.text("outcome") == option.outcome.as_str()];
-                    span {
-                        @if option.outcome.winner(view.record.sides).is_some() {
-                            (parts::outcome(option.outcome)) ": "
-                        }
-                        bdi { (parts::text(&option.label)) }
-                        @if view.recommendation.outcome == Some(option.outcome) {
-                            " " (parts::badge("advised"))
-                        }
-                    }
-                    kbd.keys { (number) }
-                }
-            }
-        }
-    }
-}
-
-fn ruling_form(visit: &Visit, view: &TensionView) -> Markup {
-    let (id, is_live) = (view.record.id, view.record.status.is_live());
-    let content = html! {
-        fieldset {
-            legend { h2 { @if is_live { "Your ruling" } @else { "What you had typed" } } }
-            (outcome_options(visit, view))
-        }
-        div.if-merged { (parts::area(visit, "text", "The new claim, which replaces both", false)) }
-        div.if-both.columns {
-            @for side in ["A", "B"] {
-                div.stack {
-                    (parts::input(
-                        visit,
-                        &format!("when{side}"),
-                        &format!("When {side} applies (optional)"),
-                        false,
-                    ))
-                    (parts::area(
-                        visit,
-                        &format!("paths{side}"),
-                        &format!("Where {side} applies, one glob a line (optional)"),
-                        false,
-                    ))
-                }
-            }
-        }
-        label {
-            "Why?"
-            textarea name="reason" rows="2" required maxlength=(limits::REASON_CHARS) data-key="r" {
-                "\n" (visit.fields.text("reason"))
-            }
-        }
-        (parts::input(visit, "pattern", "A lesson to keep for next time (optional)", false))
-        div.actions {
-            @if is_live { button.primary { "Settle" } }
-            @else { button name="act" value="overrule" { "Reopen and rule this way instead" } }
-            span.meta.keys {
-                kbd { "1" } "–" kbd { "8" } " choose · " kbd { "Ctrl" } "+" kbd { "Enter" }
-                " settle · " kbd { "j" } " " kbd { "k" } " next, previous"
-            }
-        }
-    };
-    visit.form(format!("/tensions/{id}"), "card stack verdict", content)
-}
-
 fn advice(visit: &Visit, view: &TensionView) -> Markup {
     let advice = &view.recommendation;
+    let earlier = view
+        .record
+        .relapse_of
+        .and_then(|id| visit.call(GetTension { id }).ok());
     html! {
-        p {
-            strong { "Recommendation: " }
-            @if let Some(outcome) = advice.outcome { (parts::outcome(outcome)) ", because " }
-            @else { "none; this " }
-            (advice.reason) "."
+        @if let Some(outcome) = advice.outcome {
+            p {
+                strong { "Recommendation: " }
+                (parts::outcome(outcome, &parts::words_of(view))) ", because " (advice.reason) "."
+            }
         }
-        @if let Some((id, ruling)) = view.record.relapse_of.zip(view.earlier_ruling.as_ref()) {
+        @if let Some((earlier, ruling)) = earlier.as_ref().zip(view.earlier_ruling.as_ref()) {
             div.notice.info {
-                p { "This was settled before, in " (parts::link(visit, id)) "." }
-                (parts::ruling(ruling))
+                p { "This was settled before, in " (parts::link(visit, earlier.record.id)) "." }
+                (parts::standing_ruling(visit, earlier, ruling))
             }
         }
         @for precedent in &view.precedents {
+            @let words = Words::pair([&precedent.text_a, &precedent.text_b], None);
             div.notice {
                 p {
                     "Resembles " (parts::link(visit, precedent.tension)) ": "
-                    q { (parts::short(&precedent.text_a)) } " against "
-                    q { (parts::short(&precedent.text_b)) }
+                    q { (words[0].cut(parts::NAMING_CHARS)) } " against "
+                    q { (words[1].cut(parts::NAMING_CHARS)) }
                 }
-                (parts::ruling(&precedent.resolution))
+                (parts::ruling(visit, &precedent.resolution, &words))
             }
         }
     }
+}
+
+/// Returns the claim that has ended since the ruling, which keeps the tension from being reopened.
+fn ended_since(visit: &Visit, view: &TensionView) -> Option<Claim> {
+    let merged = view
+        .record
+        .resolution
+        .as_ref()
+        .and_then(|ruling| ruling.merged_claim);
+    let merged = merged.and_then(|id| visit.call(GetClaim { id }).ok());
+    let all = [&view.claim_a, &view.claim_b].into_iter().chain(&merged);
+    all.map(|side| Claim::from(side.record.clone()))
+        .find(|claim| !claim.lets_reopen(view.record.id))
 }
 
 fn other_actions(visit: &Visit, view: &TensionView) -> Markup {
@@ -154,7 +103,10 @@ fn other_actions(visit: &Visit, view: &TensionView) -> Markup {
     html! {
         section.card.stack {
             h2 { "Other actions" }
-            @if view.record.status != TensionStatus::Open {
+            @if let Some(ended) = ended_since(visit, view) {
+                p.quiet { "It cannot be reopened, because " (parts::link(visit, ended.id)) " has ended since." }
+            } @else if view.record.status != TensionStatus::Open {
+                p.quiet { "If you reopen it, neither claim is served until it is settled again." }
                 (visit.form(&path, "filters", html! {
                     label.grow {
                         "Why reopen it (optional)"
@@ -194,9 +146,9 @@ fn heading(visit: &Visit, view: &TensionView, place: &QueuePlace) -> Markup {
                         " · " (number) " of " (place.open) " open"
                     }
                 }
-                h1.words { (parts::text(&tension.actionable_question)) }
+                h1.words { (Words::of(parts::question(view)).whole()) }
                 @if let Some(reason) = &tension.evidence.reason {
-                    p.words { (parts::text(reason)) }
+                    p.words { span.quiet { "The reader's reason: " } (Words::of(reason).whole()) }
                 }
                 p.quiet {
                     (parts::words(explain(tension.evidence.check))) "; "
@@ -222,33 +174,38 @@ pub fn show(visit: &Visit, id: TensionId, error: Option<&Error>) -> Result<Respo
     let was_settled_meanwhile = tension.resolution.is_some()
         && has_draft
         && error.is_some_and(|error| error.code == Code::WrongState);
+    let is_own_ruling = tension
+        .resolution
+        .as_ref()
+        .is_some_and(|ruling| ruling.resolved_by == visit.actor().by());
     let content = html! {
         (heading(visit, view, &place))
         @if was_settled_meanwhile {
             p.notice.bad role="alert" {
-                "Someone else settled this while you were writing. \
-                Their ruling stands, and what you typed is kept below."
+                @if is_own_ruling { "You have settled this already, on another page. That ruling stands" }
+                @else { "Someone else settled this while you were writing. Their ruling stands" }
+                ", and what you typed is kept below."
             }
         } @else {
             (parts::problem(error))
         }
         (parts::sides(visit, [&view.claim_a, &view.claim_b], &tension.evidence, true))
         @if let Some(ruling) = &tension.resolution {
-            section.notice.good { h2 { "Ruling" } (parts::ruling(ruling)) }
+            section.notice.good { h2 { "Ruling" } (parts::standing_ruling(visit, view, ruling)) }
         }
         @if tension.status.is_live() {
             (advice(visit, view))
-            @for proposal in &tension.proposals { (proposal_notice(visit, id, proposal)) }
+            @for proposal in &tension.proposals { (proposal_notice(visit, view, proposal)) }
         }
         @if visit.may_act() && (tension.status.is_live() || has_draft) {
-            (ruling_form(visit, view))
+            (ruling_form::form(visit, view))
         }
         div.columns {
             section.card {
                 h2 { "History" }
                 @for earlier in &tension.earlier_resolutions {
                     div.notice {
-                        p.quiet { "An earlier ruling, since reopened" } (parts::ruling(earlier))
+                        p.quiet { "An earlier ruling, since reopened" } (parts::ruling(visit, earlier, &parts::words_of(view)))
                     }
                 }
                 (parts::timeline(visit, &story.events))
@@ -263,87 +220,4 @@ pub fn show(visit: &Visit, id: TensionId, error: Option<&Error>) -> Result<Respo
         error,
         &content,
     )
-}
-
-fn typed_ruling(visit: &Visit) -> Result<RulingDraft> {
-    let fields = &visit.fields;
-    let outcome: Outcome = fields.required("outcome")?;
-    let mut ruling = RulingDraft::new(outcome, fields.text("reason"));
-    ruling.pattern = fields.get("pattern");
-    if outcome == Outcome::Merged {
-        ruling.text = fields.get("text");
-    }
-    if outcome == Outcome::BothStand {
-        ruling.scopes = ["A", "B"].map(|side| typed_scope(visit, side));
-    }
-    Ok(ruling)
-}
-
-fn typed_scope(visit: &Visit, side: &str) -> Option<Scope> {
-    let scope = Scope {
-        paths: visit.fields.list(&format!("paths{side}"), '\n'),
-        when: visit.fields.get(&format!("when{side}")),
-    };
-    if scope.is_empty() { None } else { Some(scope) }
-}
-
-/// Does what the form asks, and returns the page to go to.
-fn perform(visit: &Visit, id: TensionId) -> Result<String> {
-    let here = |done| format!("/tensions/{id}?done={done}&id={id}");
-    match visit.fields.text("act") {
-        "reopen" => {
-            let reason = visit.fields.get("why");
-            visit.call(ReopenTension { id, reason })?;
-            Ok(here("reopened"))
-        }
-        "rate" => {
-            let impact = visit.fields.required("impact")?;
-            visit.call(RateTension { id, impact })?;
-            Ok(here("rated"))
-        }
-        act => resolve(visit, id, act == "overrule"),
-    }
-}
-
-/// Makes the ruling, and returns the page of the next open tension or else of the list.
-fn resolve(visit: &Visit, id: TensionId, reopen_first: bool) -> Result<String> {
-    let ruling = typed_ruling(visit)?;
-    let story = visit.call(ExplainTension { id })?;
-    let next = story.queue.and_then(|place| place.next);
-    if reopen_first {
-        ruling.validate()?;
-        visit.call(ReopenTension {
-            id,
-            reason: Some(ruling.reason.clone()),
-        })?;
-    }
-    visit.call(ResolveTension::new(id, ruling))?;
-    Ok(match still_open_or_first(visit, next)? {
-        Some(next) => format!("/tensions/{next}?done=settled&id={id}"),
-        None => format!("/tensions?done=settled&id={id}"),
-    })
-}
-
-pub fn act(visit: &Visit, id: TensionId) -> Result<Response> {
-    match perform(visit, id) {
-        Ok(next) => Ok(visit.redirect(next)),
-        Err(error) => show(visit, id, Some(&error)),
-    }
-}
-
-/// Falls back on the first open tension, since a ruling may also have closed the one that was next.
-fn still_open_or_first(visit: &Visit, next: Option<TensionId>) -> Result<Option<TensionId>> {
-    let is_open = |id| {
-        visit
-            .call(GetTension { id })
-            .is_ok_and(|view| view.record.status == TensionStatus::Open)
-    };
-    if next.is_some_and(is_open) {
-        return Ok(next);
-    }
-    let first = visit.call(ListTensions {
-        limit: Some(1),
-        ..ListTensions::default()
-    })?;
-    Ok(first.tensions.first().map(|view| view.record.id))
 }

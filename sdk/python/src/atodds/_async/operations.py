@@ -51,7 +51,9 @@ class AsyncClaims:
     async def list(
         self,
         *,
+        author: str | None = None,
         confirmed: bool | None = None,
+        count: bool | None = None,
         cursor: str | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
@@ -65,14 +67,19 @@ class AsyncClaims:
         The newest come first or, with `search`, the best matches. It takes any token.
 
         Args:
+            author: The actor who first said it.
+            count: Adds `total` to the reply.
             cursor: `nextCursor` of the page before.
+            search: Words, or a claim's id.
         """
         call = Call(
             "GET",
             "/v1/claims",
             query=without_none(
                 {
+                    "author": author,
                     "confirmed": confirmed,
+                    "count": count,
                     "cursor": cursor,
                     "kind": kind,
                     "layer": layer,
@@ -89,7 +96,9 @@ class AsyncClaims:
     async def iterate(
         self,
         *,
+        author: str | None = None,
         confirmed: bool | None = None,
+        count: bool | None = None,
         cursor: str | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
@@ -101,7 +110,9 @@ class AsyncClaims:
         """Every item of `list`. `limit` is the size of a page."""
         while True:
             page = await self.list(
+                author=author,
                 confirmed=confirmed,
+                count=count,
                 cursor=cursor,
                 kind=kind,
                 layer=layer,
@@ -377,6 +388,7 @@ class AsyncTensions:
         outcome: types.Outcome,
         reason: str,
         pattern: str | None = None,
+        reopen: bool | None = None,
         scope_a: types.ScopeInput | None = None,
         scope_b: types.ScopeInput | None = None,
         text: str | None = None,
@@ -389,6 +401,7 @@ class AsyncTensions:
         Args:
             outcome: A is the older claim.
             pattern: A lesson to keep and serve.
+            reopen: If it is settled, reopens it and rules again in one step.
             scope_a: For `both_stand`. The side keeps its paths or its condition if that part
                 is not given.
             scope_b: For `both_stand`. The side keeps its paths or its condition if that part
@@ -400,7 +413,13 @@ class AsyncTensions:
             fill_path("/v1/tensions/{id}/resolve", id=id),
             body={"outcome": outcome, "reason": reason}
             | without_none(
-                {"pattern": pattern, "scopeA": scope_a, "scopeB": scope_b, "text": text}
+                {
+                    "pattern": pattern,
+                    "reopen": reopen,
+                    "scopeA": scope_a,
+                    "scopeB": scope_b,
+                    "text": text,
+                }
             ),
             keyed=True,
             idempotency_key=idempotency_key,
@@ -556,7 +575,12 @@ class AsyncRulings:
         self._transport = transport
 
     async def list(
-        self, *, cursor: str | None = None, limit: int | None = None, search: str | None = None
+        self,
+        *,
+        cursor: str | None = None,
+        limit: int | None = None,
+        reopened: bool | None = None,
+        search: str | None = None,
     ) -> types.TensionPage:
         """List the settled tensions, the latest ruling first.
 
@@ -564,21 +588,29 @@ class AsyncRulings:
 
         Args:
             cursor: `nextCursor` of the page before.
+            reopened: Also lists the tensions whose ruling was reopened.
         """
         call = Call(
             "GET",
             "/v1/rulings",
-            query=without_none({"cursor": cursor, "limit": limit, "search": search}),
+            query=without_none(
+                {"cursor": cursor, "limit": limit, "reopened": reopened, "search": search}
+            ),
         )
         returned: types.TensionPage = await self._transport.send(call)
         return returned
 
     async def iterate(
-        self, *, cursor: str | None = None, limit: int | None = None, search: str | None = None
+        self,
+        *,
+        cursor: str | None = None,
+        limit: int | None = None,
+        reopened: bool | None = None,
+        search: str | None = None,
     ) -> AsyncIterator[types.Tension]:
         """Every item of `list`. `limit` is the size of a page."""
         while True:
-            page = await self.list(cursor=cursor, limit=limit, search=search)
+            page = await self.list(cursor=cursor, limit=limit, reopened=reopened, search=search)
             for item in page["tensions"]:
                 yield item
             if (cursor := page["nextCursor"]) is None:
@@ -688,16 +720,20 @@ class AsyncInbox:
             if (cursor := page["nextCursor"]) is None:
                 return
 
-    async def read(self, *, through: int | None = None) -> types.Unread:
+    async def read(self, *, from_: int | None = None, through: int | None = None) -> types.Unread:
         """Mark the caller's inbox as read.
 
         It takes any token.
 
         Args:
+            from_: The `seq` of the oldest that was seen.
             through: The `seq` of the newest notice that was seen. By default, all are.
         """
         call = Call(
-            "POST", "/v1/inbox/read", body=without_none({"through": through}), repeatable=True
+            "POST",
+            "/v1/inbox/read",
+            body=without_none({"from": from_, "through": through}),
+            repeatable=True,
         )
         returned: types.Unread = await self._transport.send(call)
         return returned
@@ -917,24 +953,31 @@ class AsyncTokens:
     def __init__(self, transport: AsyncTransport) -> None:
         self._transport = transport
 
-    async def list(self, *, cursor: str | None = None, limit: int | None = None) -> types.TokenPage:
+    async def list(
+        self, *, actor: str | None = None, cursor: str | None = None, limit: int | None = None
+    ) -> types.TokenPage:
         """List the tokens, without their secrets.
 
         It takes an owner's token.
 
         Args:
+            actor: Lists only this actor's.
             cursor: `nextCursor` of the page before.
         """
-        call = Call("GET", "/v1/tokens", query=without_none({"cursor": cursor, "limit": limit}))
+        call = Call(
+            "GET",
+            "/v1/tokens",
+            query=without_none({"actor": actor, "cursor": cursor, "limit": limit}),
+        )
         returned: types.TokenPage = await self._transport.send(call)
         return returned
 
     async def iterate(
-        self, *, cursor: str | None = None, limit: int | None = None
+        self, *, actor: str | None = None, cursor: str | None = None, limit: int | None = None
     ) -> AsyncIterator[types.TokenInfo]:
         """Every item of `list`. `limit` is the size of a page."""
         while True:
-            page = await self.list(cursor=cursor, limit=limit)
+            page = await self.list(actor=actor, cursor=cursor, limit=limit)
             for item in page["tokens"]:
                 yield item
             if (cursor := page["nextCursor"]) is None:
@@ -1023,6 +1066,20 @@ class AsyncWebhooks:
         returned: types.NewWebhook = await self._transport.send(call)
         return returned
 
+    async def test(self, id: str, *, idempotency_key: str | None = None) -> types.Webhook:
+        """Have a test message sent to a webhook, once.
+
+        Its `lastTriedAt` and `lastError` then give the result. It takes an owner's token.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/webhooks/{id}/test", id=id),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        returned: types.Webhook = await self._transport.send(call)
+        return returned
+
     async def remove(self, id: str) -> types.Webhook:
         """Remove a webhook, with what was waiting for it.
 
@@ -1085,6 +1142,8 @@ class AsyncOperations:
         confidence: float | None = None,
         expires_at: str | None = None,
         importance: float | None = None,
+        inherit: bool | None = None,
+        keep_rulings: bool | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
         load_bearing: bool | None = None,
@@ -1108,6 +1167,10 @@ class AsyncOperations:
                 can.
             expires_at: When it stops being served. By default that is the end date in its
                 text, if it plainly has one.
+            inherit: With `supersedes`: whether the fields that are not given stay as they
+                were. True by default.
+            keep_rulings: With `supersedes` of a claim that the caller confirmed: the rulings
+                that upheld it hold for the new words too.
             layer: Only a person sets `core` or `enforced`.
             load_bearing: Other work rests on the claim.
             observed_at: When it was true, if not now. Of two unconfirmed claims that
@@ -1129,6 +1192,8 @@ class AsyncOperations:
                     "confidence": confidence,
                     "expiresAt": expires_at,
                     "importance": importance,
+                    "inherit": inherit,
+                    "keepRulings": keep_rulings,
                     "kind": kind,
                     "layer": layer,
                     "loadBearing": load_bearing,
@@ -1156,6 +1221,8 @@ class AsyncOperations:
         confidence: float | None = None,
         expires_at: str | None = None,
         importance: float | None = None,
+        inherit: bool | None = None,
+        keep_rulings: bool | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
         load_bearing: bool | None = None,
@@ -1177,6 +1244,10 @@ class AsyncOperations:
                 can.
             expires_at: When it stops being served. By default that is the end date in its
                 text, if it plainly has one.
+            inherit: With `supersedes`: whether the fields that are not given stay as they
+                were. True by default.
+            keep_rulings: With `supersedes` of a claim that the caller confirmed: the rulings
+                that upheld it hold for the new words too.
             layer: Only a person sets `core` or `enforced`.
             load_bearing: Other work rests on the claim.
             observed_at: When it was true, if not now. Of two unconfirmed claims that
@@ -1198,6 +1269,8 @@ class AsyncOperations:
                     "confidence": confidence,
                     "expiresAt": expires_at,
                     "importance": importance,
+                    "inherit": inherit,
+                    "keepRulings": keep_rulings,
                     "kind": kind,
                     "layer": layer,
                     "loadBearing": load_bearing,

@@ -51,7 +51,9 @@ class Claims:
     def list(
         self,
         *,
+        author: str | None = None,
         confirmed: bool | None = None,
+        count: bool | None = None,
         cursor: str | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
@@ -65,14 +67,19 @@ class Claims:
         The newest come first or, with `search`, the best matches. It takes any token.
 
         Args:
+            author: The actor who first said it.
+            count: Adds `total` to the reply.
             cursor: `nextCursor` of the page before.
+            search: Words, or a claim's id.
         """
         call = Call(
             "GET",
             "/v1/claims",
             query=without_none(
                 {
+                    "author": author,
                     "confirmed": confirmed,
+                    "count": count,
                     "cursor": cursor,
                     "kind": kind,
                     "layer": layer,
@@ -89,7 +96,9 @@ class Claims:
     def iterate(
         self,
         *,
+        author: str | None = None,
         confirmed: bool | None = None,
+        count: bool | None = None,
         cursor: str | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
@@ -101,7 +110,9 @@ class Claims:
         """Every item of `list`. `limit` is the size of a page."""
         while True:
             page = self.list(
+                author=author,
                 confirmed=confirmed,
+                count=count,
                 cursor=cursor,
                 kind=kind,
                 layer=layer,
@@ -373,6 +384,7 @@ class Tensions:
         outcome: types.Outcome,
         reason: str,
         pattern: str | None = None,
+        reopen: bool | None = None,
         scope_a: types.ScopeInput | None = None,
         scope_b: types.ScopeInput | None = None,
         text: str | None = None,
@@ -385,6 +397,7 @@ class Tensions:
         Args:
             outcome: A is the older claim.
             pattern: A lesson to keep and serve.
+            reopen: If it is settled, reopens it and rules again in one step.
             scope_a: For `both_stand`. The side keeps its paths or its condition if that part
                 is not given.
             scope_b: For `both_stand`. The side keeps its paths or its condition if that part
@@ -396,7 +409,13 @@ class Tensions:
             fill_path("/v1/tensions/{id}/resolve", id=id),
             body={"outcome": outcome, "reason": reason}
             | without_none(
-                {"pattern": pattern, "scopeA": scope_a, "scopeB": scope_b, "text": text}
+                {
+                    "pattern": pattern,
+                    "reopen": reopen,
+                    "scopeA": scope_a,
+                    "scopeB": scope_b,
+                    "text": text,
+                }
             ),
             keyed=True,
             idempotency_key=idempotency_key,
@@ -551,7 +570,12 @@ class Rulings:
         self._transport = transport
 
     def list(
-        self, *, cursor: str | None = None, limit: int | None = None, search: str | None = None
+        self,
+        *,
+        cursor: str | None = None,
+        limit: int | None = None,
+        reopened: bool | None = None,
+        search: str | None = None,
     ) -> types.TensionPage:
         """List the settled tensions, the latest ruling first.
 
@@ -559,21 +583,29 @@ class Rulings:
 
         Args:
             cursor: `nextCursor` of the page before.
+            reopened: Also lists the tensions whose ruling was reopened.
         """
         call = Call(
             "GET",
             "/v1/rulings",
-            query=without_none({"cursor": cursor, "limit": limit, "search": search}),
+            query=without_none(
+                {"cursor": cursor, "limit": limit, "reopened": reopened, "search": search}
+            ),
         )
         returned: types.TensionPage = self._transport.send(call)
         return returned
 
     def iterate(
-        self, *, cursor: str | None = None, limit: int | None = None, search: str | None = None
+        self,
+        *,
+        cursor: str | None = None,
+        limit: int | None = None,
+        reopened: bool | None = None,
+        search: str | None = None,
     ) -> Iterator[types.Tension]:
         """Every item of `list`. `limit` is the size of a page."""
         while True:
-            page = self.list(cursor=cursor, limit=limit, search=search)
+            page = self.list(cursor=cursor, limit=limit, reopened=reopened, search=search)
             yield from page["tensions"]
             if (cursor := page["nextCursor"]) is None:
                 return
@@ -678,16 +710,20 @@ class Inbox:
             if (cursor := page["nextCursor"]) is None:
                 return
 
-    def read(self, *, through: int | None = None) -> types.Unread:
+    def read(self, *, from_: int | None = None, through: int | None = None) -> types.Unread:
         """Mark the caller's inbox as read.
 
         It takes any token.
 
         Args:
+            from_: The `seq` of the oldest that was seen.
             through: The `seq` of the newest notice that was seen. By default, all are.
         """
         call = Call(
-            "POST", "/v1/inbox/read", body=without_none({"through": through}), repeatable=True
+            "POST",
+            "/v1/inbox/read",
+            body=without_none({"from": from_, "through": through}),
+            repeatable=True,
         )
         returned: types.Unread = self._transport.send(call)
         return returned
@@ -903,24 +939,31 @@ class Tokens:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
 
-    def list(self, *, cursor: str | None = None, limit: int | None = None) -> types.TokenPage:
+    def list(
+        self, *, actor: str | None = None, cursor: str | None = None, limit: int | None = None
+    ) -> types.TokenPage:
         """List the tokens, without their secrets.
 
         It takes an owner's token.
 
         Args:
+            actor: Lists only this actor's.
             cursor: `nextCursor` of the page before.
         """
-        call = Call("GET", "/v1/tokens", query=without_none({"cursor": cursor, "limit": limit}))
+        call = Call(
+            "GET",
+            "/v1/tokens",
+            query=without_none({"actor": actor, "cursor": cursor, "limit": limit}),
+        )
         returned: types.TokenPage = self._transport.send(call)
         return returned
 
     def iterate(
-        self, *, cursor: str | None = None, limit: int | None = None
+        self, *, actor: str | None = None, cursor: str | None = None, limit: int | None = None
     ) -> Iterator[types.TokenInfo]:
         """Every item of `list`. `limit` is the size of a page."""
         while True:
-            page = self.list(cursor=cursor, limit=limit)
+            page = self.list(actor=actor, cursor=cursor, limit=limit)
             yield from page["tokens"]
             if (cursor := page["nextCursor"]) is None:
                 return
@@ -1008,6 +1051,20 @@ class Webhooks:
         returned: types.NewWebhook = self._transport.send(call)
         return returned
 
+    def test(self, id: str, *, idempotency_key: str | None = None) -> types.Webhook:
+        """Have a test message sent to a webhook, once.
+
+        Its `lastTriedAt` and `lastError` then give the result. It takes an owner's token.
+        """
+        call = Call(
+            "POST",
+            fill_path("/v1/webhooks/{id}/test", id=id),
+            keyed=True,
+            idempotency_key=idempotency_key,
+        )
+        returned: types.Webhook = self._transport.send(call)
+        return returned
+
     def remove(self, id: str) -> types.Webhook:
         """Remove a webhook, with what was waiting for it.
 
@@ -1070,6 +1127,8 @@ class Operations:
         confidence: float | None = None,
         expires_at: str | None = None,
         importance: float | None = None,
+        inherit: bool | None = None,
+        keep_rulings: bool | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
         load_bearing: bool | None = None,
@@ -1093,6 +1152,10 @@ class Operations:
                 can.
             expires_at: When it stops being served. By default that is the end date in its
                 text, if it plainly has one.
+            inherit: With `supersedes`: whether the fields that are not given stay as they
+                were. True by default.
+            keep_rulings: With `supersedes` of a claim that the caller confirmed: the rulings
+                that upheld it hold for the new words too.
             layer: Only a person sets `core` or `enforced`.
             load_bearing: Other work rests on the claim.
             observed_at: When it was true, if not now. Of two unconfirmed claims that
@@ -1114,6 +1177,8 @@ class Operations:
                     "confidence": confidence,
                     "expiresAt": expires_at,
                     "importance": importance,
+                    "inherit": inherit,
+                    "keepRulings": keep_rulings,
                     "kind": kind,
                     "layer": layer,
                     "loadBearing": load_bearing,
@@ -1141,6 +1206,8 @@ class Operations:
         confidence: float | None = None,
         expires_at: str | None = None,
         importance: float | None = None,
+        inherit: bool | None = None,
+        keep_rulings: bool | None = None,
         kind: types.Kind | None = None,
         layer: types.Layer | None = None,
         load_bearing: bool | None = None,
@@ -1162,6 +1229,10 @@ class Operations:
                 can.
             expires_at: When it stops being served. By default that is the end date in its
                 text, if it plainly has one.
+            inherit: With `supersedes`: whether the fields that are not given stay as they
+                were. True by default.
+            keep_rulings: With `supersedes` of a claim that the caller confirmed: the rulings
+                that upheld it hold for the new words too.
             layer: Only a person sets `core` or `enforced`.
             load_bearing: Other work rests on the claim.
             observed_at: When it was true, if not now. Of two unconfirmed claims that
@@ -1183,6 +1254,8 @@ class Operations:
                     "confidence": confidence,
                     "expiresAt": expires_at,
                     "importance": importance,
+                    "inherit": inherit,
+                    "keepRulings": keep_rulings,
                     "kind": kind,
                     "layer": layer,
                     "loadBearing": load_bearing,
