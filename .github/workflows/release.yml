@@ -42,6 +42,10 @@ jobs:
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: cargo build --release --locked --package atodds --bin atodds --target "$TARGET"
       - run: scripts/package "target/$TARGET/release/atodds" "$TARGET"
+      - run: scripts/notices >target/notices.txt
+      - run: python3 packaging/build.py "target/$TARGET/release/atodds" target/package --notices target/notices.txt
+      - run: pipx run maturin build --release --target "$TARGET" --out ../target/package
+        working-directory: packaging
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
@@ -59,7 +63,7 @@ jobs:
         with:
           merge-multiple: true
       - run: sha256sum --check ./*.sha256
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.tar.gz ./*.sha256
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.tar.gz ./*.tgz ./*.whl ./*.sha256
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}

@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    fs::File,
+    fs::{self, File},
     process::{Command, Stdio},
 };
 
@@ -125,11 +125,29 @@ fn send_messages(workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
+/// One process checks a store, since each would load the models. Another only leaves word for it to go round again.
 fn check(workspace: &Workspace) -> Result<()> {
+    let folder = workspace.config.state_folder();
+    let wanted = folder.join("wanted");
+    fs::create_dir_all(&folder)
+        .and_then(|()| fs::write(&wanted, ""))
+        .map_err(Error::storage)?;
+    while wanted.exists() {
+        let lock = File::create(folder.join("worker")).map_err(Error::storage)?;
+        if lock.try_lock().is_err() || fs::remove_file(&wanted).is_err() {
+            break;
+        }
+        check_once(workspace)?;
+    }
+    Ok(())
+}
+
+fn check_once(workspace: &Workspace) -> Result<()> {
     workspace.with_backend(IfMissing::Fail, |backend| {
         // A file that cannot be read now is tried again later, and must not keep the rest from running.
         let _ = checkout::follow(workspace, backend);
         if let Backend::Local(session) = backend {
+            session.index_restored()?;
             backend.call(Recheck { limit: None })?;
             if session.take_due_audit()? {
                 audit::run_to_end(workspace, backend, false)?;

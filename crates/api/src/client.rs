@@ -1,6 +1,9 @@
 //! Calls an operation over HTTP. A write carries a key, so that it can be tried again.
 
-use std::{thread, time::Duration};
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 
 use atodds_core::{Code, Error, Hint, NextStep, Result};
 use http::{Method, Request, StatusCode, header, request::Builder};
@@ -13,11 +16,16 @@ use crate::{
     operation::Operation,
     protocol::{AGENT_HEADER, IDEMPOTENCY_HEADER, PROJECT_HEADER, too_large},
     random::random_name,
-    route::Route,
+    route::{Needs, Route},
 };
 
 const TRIES: u32 = 4;
 const LONGEST_WAIT_SECONDS: u64 = 10;
+const READ_TIMEOUT: Duration = Duration::from_secs(30);
+/// A write may wait a minute for its turn, and another for the lock.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(150);
+/// A write gets a second more for each of these, since the judge reads them.
+const BYTES_PER_SECOND: usize = 500;
 
 #[derive(Clone)]
 pub struct Client {
@@ -94,6 +102,14 @@ fn target_and_body(route: &Route, request: Value) -> (String, Vec<u8>) {
     (format!("{path}?{query}"), Vec::new())
 }
 
+fn timeout_of(route: &Route, body: &[u8]) -> Duration {
+    if route.is_queued || route.method != Method::GET {
+        WRITE_TIMEOUT + Duration::from_secs((body.len() / BYTES_PER_SECOND) as u64)
+    } else {
+        READ_TIMEOUT
+    }
+}
+
 impl Client {
     pub fn new(
         url: &str,
@@ -148,11 +164,20 @@ impl Client {
         let mut tries = 1;
         loop {
             let mut wait = Duration::from_millis(100 << tries);
+            let started = Instant::now();
             let done = self.send(route, &target, &body, &options, &mut wait);
-            let is_temporary = done
-                .as_ref()
-                .is_err_and(|error| matches!(error.code, Code::Unavailable | Code::Busy));
-            if !is_temporary || tries >= TRIES || options.deadline.is_some() {
+            // A server that is busy has done nothing. After any other failure it may have acted.
+            let is_safe_to_repeat = route.is_keyed
+                || route.method == Method::GET
+                || matches!(route.needs, Needs::Reader);
+            let is_temporary = done.as_ref().is_err_and(|error| {
+                error.code == Code::Busy || (error.code == Code::Unavailable && is_safe_to_repeat)
+            });
+            if !is_temporary
+                || tries >= TRIES
+                || options.deadline.is_some()
+                || started.elapsed() >= READ_TIMEOUT
+            {
                 return done;
             }
             thread::sleep(wait);
@@ -181,7 +206,9 @@ impl Client {
         let request = self
             .agent
             .configure_request(request)
-            .timeout_global(options.deadline)
+            .timeout_global(Some(
+                options.deadline.unwrap_or_else(|| timeout_of(route, body)),
+            ))
             .build();
         let mut response = self.agent.run(request).map_err(unreachable)?;
         let bytes = response

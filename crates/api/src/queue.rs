@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, PoisonError, Weak},
+    time::Duration,
 };
 
 use atodds_core::{Code, Error, Result};
@@ -13,6 +14,7 @@ pub const DEFAULT_QUEUE: u16 = 64;
 const WORKERS: usize = 6;
 /// A project's writes commit one at a time, so more would only keep other projects waiting.
 const WORKERS_PER_PROJECT: usize = 2;
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// Runs work off the async threads. The engine blocks, so every call to it goes through this.
 pub async fn blocking<T: Send + 'static>(
@@ -45,7 +47,12 @@ impl Queue {
         project: &str,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let turn = self.turn(project).await?;
+        let turn = tokio::time::timeout(LONGEST_WAIT, self.turn(project))
+            .await
+            .map_err(|_| {
+                Error::new(Code::Busy, "the write has waited a minute for its turn")
+                    .hint("nothing was written; try again after Retry-After seconds")
+            })??;
         // The turn is held by the work, which goes on even if the client hangs up.
         blocking(move || {
             let done = work();

@@ -14,10 +14,13 @@ use crate::rules::exact_wording;
 #[serde(deny_unknown_fields)]
 pub struct CheckoutLines {
     /// The host loads these by itself, at the start or when it comes to their folder.
+    #[schemars(with = "Vec<String>")]
     pub loaded: BTreeSet<String>,
     /// These apply where the caller works, and the host does not load them.
+    #[schemars(with = "Vec<String>")]
     pub unloaded: BTreeSet<String>,
     /// These are for other folders, or for a task that has to be invoked.
+    #[schemars(with = "Vec<String>")]
     pub elsewhere: BTreeSet<String>,
 }
 

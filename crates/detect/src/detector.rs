@@ -22,12 +22,21 @@ pub struct Detector {
     source: Option<(Profile, ModelFiles)>,
     embedder: OnceLock<Loaded<dyn Embed>>,
     judge: OnceLock<Loaded<dyn JudgePairs>>,
+    /// These hold the models that loaded only on a later try.
+    late_embedder: OnceLock<Arc<dyn Embed>>,
+    late_judge: OnceLock<Arc<dyn JudgePairs>>,
     /// The strong model that the user has configured, if any. No write waits for it.
     pub reader: Option<Reader>,
     yields_to_reads: AtomicBool,
     pub searches: Arc<Searches>,
     is_downloading: AtomicBool,
     pub progress: Arc<dyn Progress>,
+}
+
+const RETRY_INTERVAL: std::time::Duration = std::time::Duration::from_secs(60);
+
+fn is_missing<T: ?Sized>(first: &OnceLock<Loaded<T>>, late: &OnceLock<Arc<T>>) -> bool {
+    late.get().is_none() && matches!(first.get(), Some(Err(skipped)) if skipped.lacks_model)
 }
 
 fn switched_off(check: Step) -> SkippedCheck {
@@ -72,6 +81,8 @@ impl Detector {
             embedder: given(embedder),
             judge: given(judge),
             reader: None,
+            late_embedder: OnceLock::new(),
+            late_judge: OnceLock::new(),
             yields_to_reads: AtomicBool::default(),
             searches: Arc::default(),
             is_downloading: AtomicBool::default(),
@@ -90,6 +101,7 @@ impl Detector {
         let Some((profile, files)) = self.source.clone() else {
             return;
         };
+        self.keep_trying();
         if files.offline {
             return;
         }
@@ -151,15 +163,23 @@ impl Detector {
     }
 
     pub fn embedder(&self) -> Result<&dyn Embed, SkippedCheck> {
+        self.require_downloaded(Step::Embedding)?;
+        match self.late_embedder.get() {
+            Some(late) => Ok(&**late),
+            None => self
+                .embedder
+                .get_or_init(|| self.load_embedder())
+                .as_deref()
+                .map_err(SkippedCheck::clone),
+        }
+    }
+
+    fn load_embedder(&self) -> Loaded<dyn Embed> {
         let step = Step::Embedding;
-        self.require_downloaded(step)?;
-        let loaded = self.embedder.get_or_init(|| {
-            let (profile, files) = self.source.as_ref().ok_or_else(|| switched_off(step))?;
-            let model = profile.embedder().ok_or_else(|| switched_off(step))?;
-            let embedder = Embedder::load(model, files, &*self.progress);
-            Ok(Arc::new(embedder.map_err(|error| not_loaded(step, error))?))
-        });
-        loaded.as_deref().map_err(SkippedCheck::clone)
+        let (profile, files) = self.source.as_ref().ok_or_else(|| switched_off(step))?;
+        let model = profile.embedder().ok_or_else(|| switched_off(step))?;
+        let embedder = Embedder::load(model, files, &*self.progress);
+        Ok(Arc::new(embedder.map_err(|error| not_loaded(step, error))?))
     }
 
     pub fn has_tried_embedder(&self) -> bool {
@@ -167,22 +187,63 @@ impl Detector {
     }
 
     pub fn judge(&self) -> Result<&dyn JudgePairs, SkippedCheck> {
+        self.require_downloaded(Step::Judge)?;
+        match self.late_judge.get() {
+            Some(late) => Ok(&**late),
+            None => self
+                .judge
+                .get_or_init(|| self.load_judge())
+                .as_deref()
+                .map_err(SkippedCheck::clone),
+        }
+    }
+
+    fn load_judge(&self) -> Loaded<dyn JudgePairs> {
         let step = Step::Judge;
-        self.require_downloaded(step)?;
-        let loaded = self.judge.get_or_init(|| {
-            let (profile, files) = self.source.as_ref().ok_or_else(|| switched_off(step))?;
-            let model = profile.judge().ok_or_else(|| switched_off(step))?;
-            let judge = Judge::load(model, Precision::Int8, files, &*self.progress);
-            let judge = Arc::new(judge.map_err(|error| not_loaded(step, error))?);
-            if !self.yields_to_reads.load(Ordering::Relaxed) {
-                return Ok(judge);
+        let (profile, files) = self.source.as_ref().ok_or_else(|| switched_off(step))?;
+        let model = profile.judge().ok_or_else(|| switched_off(step))?;
+        let judge = Judge::load(model, Precision::Int8, files, &*self.progress);
+        let judge = Arc::new(judge.map_err(|error| not_loaded(step, error))?);
+        if !self.yields_to_reads.load(Ordering::Relaxed) {
+            return Ok(judge);
+        }
+        let yielding = InBackground::new(judge, self.searches.clone());
+        Ok(Arc::new(
+            yielding.map_err(|error| SkippedCheck::for_now(step, error))?,
+        ))
+    }
+
+    /// Whether a model has failed to load, and is still missing.
+    pub fn is_degraded(&self) -> bool {
+        is_missing(&self.embedder, &self.late_embedder) || is_missing(&self.judge, &self.late_judge)
+    }
+
+    /// Loads the models that have failed to. No check waits for this.
+    pub fn retry_models(&self) {
+        if !self.is_degraded() {
+            return;
+        }
+        if self.embedder().is_err()
+            && let Ok(embedder) = self.load_embedder()
+        {
+            let _ = self.late_embedder.set(embedder);
+        }
+        if self.judge().is_err()
+            && let Ok(judge) = self.load_judge()
+        {
+            let _ = self.late_judge.set(judge);
+        }
+    }
+
+    /// Has a process that lives long try again for the models that it could not get.
+    pub fn keep_trying(self: &Arc<Self>) {
+        let detector = self.clone();
+        std::thread::spawn(move || {
+            loop {
+                std::thread::sleep(RETRY_INTERVAL);
+                detector.retry_models();
             }
-            let yielding = InBackground::new(judge, self.searches.clone());
-            Ok(Arc::new(
-                yielding.map_err(|error| SkippedCheck::for_now(step, error))?,
-            ))
         });
-        loaded.as_deref().map_err(SkippedCheck::clone)
     }
 
     /// Loads both models, downloading them if need be.
@@ -221,6 +282,8 @@ impl Detector {
             }),
             judge: wrap(&self.judge, |judge| Arc::new(Memoised(memo.clone(), judge))),
             reader: self.reader.clone(),
+            late_embedder: OnceLock::new(),
+            late_judge: OnceLock::new(),
             yields_to_reads: AtomicBool::default(),
             searches: Arc::default(),
             is_downloading,

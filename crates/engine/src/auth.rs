@@ -63,6 +63,7 @@ impl Engine {
             key: None,
             said_in: None,
             caution: Default::default(),
+            abandoned: None,
         };
         match project {
             Some(project) => session.in_project(project),

@@ -30,6 +30,7 @@ impl Session<'_> {
         Self {
             key: None,
             caution: Default::default(),
+            abandoned: None,
             ..self.clone()
         }
     }

@@ -117,6 +117,11 @@ impl Owner<'_> {
 }
 
 impl Engine {
+    /// Whether a model has failed to load, and is still missing.
+    pub fn is_degraded(&self) -> bool {
+        self.detector.is_degraded()
+    }
+
     /// Does a job as the store's own agent. Returns the keys of the projects where it found work.
     pub(crate) fn in_each_project(
         &self,

@@ -1,6 +1,9 @@
 //! An actor at work in one project, and the proofs of what it may do.
 
-use std::ops::Deref;
+use std::{
+    ops::Deref,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use atodds_core::{
     Error, NextStep, Result, limits,
@@ -24,6 +27,7 @@ pub struct Session<'a> {
     /// In a personal store, stands for the project that the caller is working in.
     pub(crate) said_in: Option<String>,
     pub(crate) caution: Caution,
+    pub(crate) abandoned: Option<Arc<AtomicBool>>,
 }
 
 /// What keeps a session's acts from doing something that its caller has not seen.
@@ -94,6 +98,15 @@ impl Session<'_> {
     #[must_use]
     pub fn with_caution(self, caution: Caution) -> Self {
         Self { caution, ..self }
+    }
+
+    /// Once the flag is set, a large act stops and writes nothing.
+    #[must_use]
+    pub fn abandoned_when(self, flag: Arc<AtomicBool>) -> Self {
+        Self {
+            abandoned: Some(flag),
+            ..self
+        }
     }
 
     /// Returns the number of the project's last event.

@@ -108,6 +108,7 @@ impl Engine {
             key: None,
             said_in: None,
             caution: Default::default(),
+            abandoned: None,
         }
         .sign_in()
     }

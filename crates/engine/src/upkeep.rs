@@ -32,6 +32,20 @@ impl Session<'_> {
         tx.commit().map(|()| left)
     }
 
+    /// Gives claims their vectors if many lack them, as after a restore. Otherwise it loads no model.
+    pub fn index_restored(&self) -> Result<()> {
+        if self.lacks_many_vectors()? && self.require_writer().is_ok() {
+            self.embed_missing(self.write_access())?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn lacks_many_vectors(&self) -> Result<bool> {
+        let tx = self.begin(Access::Read)?;
+        let (counters, vectors) = tx.version()?;
+        Ok(counters.claims as usize > vectors + CLAIMS_PER_STEP)
+    }
+
     /// Gives every claim a vector from the current model, if there is one.
     pub(crate) fn embed_missing(&self, access: Access) -> Result<()> {
         let detector = &self.engine.detector;

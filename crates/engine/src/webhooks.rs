@@ -20,8 +20,9 @@ use crate::{
 
 /// Seconds before each further try: three days in all.
 const RETRIES: [u32; 11] = [
-    1, 5, 30, 300, 1_800, 7_200, 18_000, 36_000, 50_400, 72_000, 86_400,
+    1, 5, 30, 300, 1_800, 7_200, 18_000, 36_000, 50_400, 72_000, 78_000,
 ];
+const LONGEST_ASKED_WAIT: u32 = 3_600;
 /// No other server takes a delivery for this long.
 const LEASE_SECONDS: u32 = 60;
 const PROJECTS_PER_ROUND: usize = 32;
@@ -34,6 +35,24 @@ pub struct Delivery {
     pub news: News,
     secret: String,
     pending: PendingDelivery,
+}
+
+pub struct Failure {
+    pub cause: String,
+    /// The receiver has asked for this many seconds before the next message.
+    pub wait: Option<u32>,
+    /// The receiver has said that it takes no more messages.
+    pub is_final: bool,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self {
+            cause: error.message,
+            wait: None,
+            is_final: false,
+        }
+    }
 }
 
 impl Delivery {
@@ -171,7 +190,7 @@ impl Engine {
         Ok(taken)
     }
 
-    pub fn finish_delivery(&self, delivery: &Delivery, failure: Option<String>) -> Result<()> {
+    pub fn finish_delivery(&self, delivery: &Delivery, failure: Option<Failure>) -> Result<()> {
         let tx = self.store.begin(&delivery.news.project, SENDER_ACCESS)?;
         let found = tx
             .webhooks()?
@@ -185,17 +204,36 @@ impl Engine {
             ..delivery.pending.clone()
         };
         let is_test = matches!(delivery.news.event.action, Action::WebhookTested { .. });
-        if failure.is_none() || is_test {
-            tx.drop_delivery(&pending)?;
-        } else if let Some(&wait) = RETRIES.get(delivery.pending.attempts as usize) {
-            tx.put_off(&pending, after_seconds(self.now(), wait))?;
-        } else {
-            webhook.given_up += 1;
-            tx.drop_delivery(&pending)?;
+        let next_wait = RETRIES.get(delivery.pending.attempts as usize);
+        match (&failure, next_wait) {
+            (None, _) => tx.drop_delivery(&pending)?,
+            _ if is_test => tx.drop_delivery(&pending)?,
+            (
+                Some(Failure {
+                    is_final: false,
+                    wait: asked,
+                    ..
+                }),
+                Some(&wait),
+            ) => {
+                // Up to a tenth more keeps the messages that failed together from coming back together.
+                let jitter = u32::from(random_bytes()?[0]) * (wait / 10) / 256;
+                tx.put_off(&pending, after_seconds(self.now(), wait + jitter))?;
+                if let Some(asked) = asked {
+                    tx.put_off_all(
+                        &webhook.id,
+                        after_seconds(self.now(), LONGEST_ASKED_WAIT.min(*asked)),
+                    )?;
+                }
+            }
+            _ => {
+                webhook.given_up += 1;
+                tx.drop_delivery(&pending)?;
+            }
         }
         tx.save_webhook(
             &Webhook {
-                last_error: failure,
+                last_error: failure.map(|failure| failure.cause),
                 last_tried_at: Some(self.now()),
                 ..webhook
             },

@@ -2,18 +2,23 @@
 
 use std::{
     fs::{self, File, OpenOptions},
-    io::{Read, Write},
+    io::{ErrorKind, Read, Write},
     path::{Path, PathBuf},
+    thread,
     time::Duration,
 };
 
 use sha2::{Digest, Sha256};
+use ureq::{config::RedirectAuthHeaders, http::HeaderMap};
 
 use crate::{Error, Model, Progress, Result, catalog::PinnedFile, http};
 
 /// Asking in pieces gives a stalled transfer a deadline, and lets a cut one resume.
 const PIECE_BYTES: u64 = 32 << 20;
 const PIECE_TIMEOUT: Duration = Duration::from_secs(600);
+const RETRIES: u32 = 5;
+const FIRST_WAIT: Duration = Duration::from_millis(125);
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
 /// Where models are downloaded from.
 #[derive(Debug, Clone)]
@@ -48,7 +53,27 @@ pub fn fetch(
     progress: &dyn Progress,
 ) -> Result<()> {
     let partial = beside(path, ".incomplete");
-    download_rest(hub, model, file, &partial, progress)?;
+    let size = || fs::metadata(&partial).map_or(0, |file| file.len());
+    let mut failures = 0;
+    loop {
+        let (before, mut retry) = (size(), None);
+        let Err(error) = download_rest(hub, model, file, &partial, progress, &mut retry) else {
+            break;
+        };
+        failures = if size() > before + PIECE_BYTES {
+            0
+        } else {
+            failures + 1
+        };
+        match retry {
+            Some(asked) if failures <= RETRIES => thread::sleep(
+                asked
+                    .max(FIRST_WAIT * 2_u32.pow(failures))
+                    .min(LONGEST_WAIT),
+            ),
+            _ => return Err(error),
+        }
+    }
     if hash_file(&partial).map_err(Error::at(&partial))? != file.sha256 {
         fs::remove_file(&partial).map_err(Error::at(&partial))?;
         let cause = "what arrived does not match the pinned checksum";
@@ -67,19 +92,37 @@ fn download_error(model: &Model, file: &PinnedFile, cause: String) -> Error {
 
 fn agent(hub: &Hub) -> ureq::Agent {
     http::config()
+        .http_status_as_error(false)
+        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
         .timeout_recv_response(Some(hub.timeout))
         .timeout_recv_body(Some(PIECE_TIMEOUT))
         .build()
         .new_agent()
 }
 
-/// Appends to `partial` what it still lacks of the file.
+/// The hub gives the wait as `t=SECONDS` in a header of its own.
+fn asked_wait(headers: &HeaderMap) -> Duration {
+    let text = |name| headers.get(name)?.to_str().ok();
+    let until_reset = || {
+        text("ratelimit")?
+            .split(';')
+            .find_map(|part| part.trim().strip_prefix("t="))
+    };
+    let seconds = text("retry-after")
+        .or_else(until_reset)
+        .and_then(|seconds| seconds.parse().ok());
+    Duration::from_secs(seconds.unwrap_or(0))
+}
+
+/// Appends to `partial` what it still lacks of the file. If it fails in a way that may pass, `retry`
+/// is set to the least wait.
 fn download_rest(
     hub: &Hub,
     model: &Model,
     file: &PinnedFile,
     partial: &Path,
     progress: &dyn Progress,
+    retry: &mut Option<Duration>,
 ) -> Result<()> {
     let failed = |cause: String| download_error(model, file, cause);
     let url = format!(
@@ -107,7 +150,21 @@ fn download_rest(
         if let Some(token) = &hub.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
-        let response = request.call().map_err(|error| failed(error.to_string()))?;
+        let response = request.call().map_err(|error| {
+            // With no network at all, the user should not wait to hear so.
+            let was_reached = matches!(&error, ureq::Error::Io(error) if matches!(error.kind(), ErrorKind::ConnectionReset | ErrorKind::UnexpectedEof));
+            *retry = was_reached.then_some(Duration::ZERO);
+            failed(error.to_string())
+        })?;
+        let status = response.status().as_u16();
+        if !response.status().is_success() {
+            *retry = match status {
+                429 => Some(asked_wait(response.headers())),
+                408 | 500 | 502..=504 => Some(Duration::ZERO),
+                _ => None,
+            };
+            return Err(failed(format!("http status: {status}")));
+        }
         let mut end = last + 1;
         if response.status() != 206 {
             // The server ignores ranges, and sends the file from its start.
@@ -116,10 +173,9 @@ fn download_rest(
         }
         let mut body = response.into_body().into_reader().take(end - done);
         while done < end {
-            let count = body
-                .read(&mut buffer)
-                .map_err(|error| failed(error.to_string()))?;
+            let count = body.read(&mut buffer).unwrap_or(0);
             if count == 0 {
+                *retry = Some(Duration::ZERO);
                 return Err(failed(format!(
                     "it was cut off at {done} of {} bytes",
                     file.bytes

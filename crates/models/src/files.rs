@@ -48,6 +48,18 @@ pub struct ModelFiles {
     pub offline: bool,
 }
 
+/// No shell has expanded a `~` or a `$VARIABLE` in a path that comes from a settings file.
+fn expanded(path: PathBuf) -> PathBuf {
+    let part = |part: &std::ffi::OsStr| match part.to_str() {
+        Some("~") => env::home_dir().map(Into::into),
+        Some(name) => env::var_os(name.strip_prefix('$')?.trim_matches(['{', '}'])),
+        None => None,
+    };
+    path.iter()
+        .map(|name| part(name).unwrap_or_else(|| name.to_owned()))
+        .collect()
+}
+
 impl ModelFiles {
     /// Follows the Hugging Face libraries' variables and defaults.
     pub fn from_env() -> Self {
@@ -55,7 +67,7 @@ impl ModelFiles {
         let path = |name| {
             env::var_os(name)
                 .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
+                .map(|value| expanded(value.into()))
         };
         let is_on = |name| {
             text(name).is_some_and(|value| {
@@ -65,6 +77,12 @@ impl ModelFiles {
         let cache = path("XDG_CACHE_HOME")
             .unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
         let hub_home = path("HF_HOME").unwrap_or_else(|| cache.join("huggingface"));
+        // The token of `hf auth login` is for the hub itself, and goes to no mirror.
+        let saved_token = || {
+            let saved = fs::read_to_string(hub_home.join("token")).ok()?;
+            Some(saved.trim().to_owned())
+                .filter(|token| !token.is_empty() && text("HF_ENDPOINT").is_none())
+        };
         Self {
             folder: path("ATODDS_MODEL_DIR"),
             hub_cache: path("HF_HUB_CACHE")
@@ -73,7 +91,7 @@ impl ModelFiles {
             own_cache: path("ATODDS_CACHE").unwrap_or_else(|| cache.join("atodds")),
             hub: Hub {
                 endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
-                token: text("HF_TOKEN"),
+                token: text("HF_TOKEN").or_else(saved_token),
                 timeout: Duration::from_secs(
                     text("HF_HUB_DOWNLOAD_TIMEOUT")
                         .and_then(|seconds| seconds.parse::<u16>().ok())

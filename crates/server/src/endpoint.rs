@@ -1,5 +1,10 @@
 //! Turns a request into an operation, and its reply into a response.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
 use atodds_api::{
     Operation, Route, Visitor, blocking, parse, protocol::IDEMPOTENCY_HEADER, visit_all,
 };
@@ -59,6 +64,18 @@ fn unquoted_fields<O: Operation>() -> Vec<String> {
     names
 }
 
+/// It is dropped with its request, which happens early if the client hangs up.
+#[derive(Default)]
+struct Waiting {
+    has_ended: Arc<AtomicBool>,
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.has_ended.store(true, Ordering::Relaxed);
+    }
+}
+
 struct Endpoints(Vec<Endpoint>);
 
 impl Visitor for Endpoints {
@@ -108,6 +125,8 @@ impl Endpoint {
         }
         let project = session.project().to_owned();
         let Call { is_queued, run } = (self.read)(fields)?;
+        let waiting = Waiting::default();
+        let session = session.abandoned_when(waiting.has_ended.clone());
         let work = move || run(&session);
         let reply = if is_queued {
             server.queue.run(&project, work).await?

@@ -37,6 +37,7 @@ pub async fn metrics(
 
 #[derive(serde::Serialize, schemars::JsonSchema)]
 pub struct Health {
+    /// `degraded` while a model has failed to load, and only rules check writes. Otherwise `ok`.
     status: &'static str,
     version: &'static str,
 }
@@ -50,7 +51,11 @@ pub async fn check(State(server): State<&'static Server>) -> Result<Response, Pr
             Error::unavailable("the database cannot be reached")
         })?;
     let health = Health {
-        status: "ok",
+        status: if server.engine.is_degraded() {
+            "degraded"
+        } else {
+            "ok"
+        },
         version: env!("CARGO_PKG_VERSION"),
     };
     let body = serde_json::to_vec(&health).map_err(Error::internal)?;

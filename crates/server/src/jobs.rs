@@ -51,7 +51,12 @@ fn repeat(
             if let Err(error) = &done
                 && !was_failing
             {
-                tracing::error!(job = name, code = error.code.as_str(), "a job failed");
+                tracing::error!(
+                    job = name,
+                    code = error.code.as_str(),
+                    detail = error.message,
+                    "a job failed"
+                );
             }
             was_failing = done.is_err();
             if !done.unwrap_or_default() {

@@ -4,6 +4,7 @@
 
 mod admission;
 mod body;
+mod connections;
 mod endpoint;
 mod health;
 mod jobs;

@@ -1,6 +1,6 @@
 //! The routes, and the life of a server from its first request to its last.
 
-use std::{net::TcpListener, time::Duration};
+use std::net::TcpListener;
 
 use atodds_api::{Admitted, Queue};
 use atodds_core::{Error, Result, limits};
@@ -16,7 +16,7 @@ use axum::{
 };
 
 use crate::{
-    body, endpoint, health, jobs, logging,
+    body, connections, endpoint, health, jobs, logging,
     metrics::Metrics,
     openapi,
     problem::Problem,
@@ -24,9 +24,6 @@ use crate::{
     state::{Options, Server},
     web::{self, Site},
 };
-
-/// How long requests in flight may take to finish after a signal.
-const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(30);
 
 fn router(server: &'static Server) -> Router {
     endpoint::routes()
@@ -60,30 +57,15 @@ pub fn run(
         queue: Queue::new(options.queue),
         metrics: Metrics::new(),
     }));
-    let failed = |error| Error::internal(error).at("the server cannot run");
+    let failed = |error: std::io::Error| Error::internal(error).at("the server cannot run");
     let runtime = tokio::runtime::Runtime::new().map_err(failed)?;
     jobs::start(server);
     let served = runtime.block_on(async {
         listener.set_nonblocking(true)?;
-        let listener = axum::serve::ListenerExt::tap_io(
-            tokio::net::TcpListener::from_std(listener)?,
-            |stream| {
-                let _ = stream.set_nodelay(true);
-            },
-        );
-        // One signal both starts the graceful shutdown and starts the clock on it.
-        let stop_accepting = stop_signal()?;
-        let start_timeout = stop_signal()?;
+        let (listener, stop) = (tokio::net::TcpListener::from_std(listener)?, stop_signal()?);
         ready();
-        let serving = axum::serve(listener, router(server)).with_graceful_shutdown(stop_accepting);
-        tokio::select! {
-            served = serving => served,
-            () = async {
-                start_timeout.await;
-                tracing::info!("stopping");
-                tokio::time::sleep(SHUTDOWN_TIMEOUT).await;
-            } => Ok(()),
-        }
+        connections::serve(listener, router(server), stop).await;
+        Ok(())
     });
     // Whatever is still running has not been acknowledged, and rolls back.
     runtime.shutdown_background();

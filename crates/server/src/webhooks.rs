@@ -13,8 +13,11 @@ use atodds_core::{
     Error, Result,
     records::{EventKind, Time, Timestamp, WebhookFormat},
 };
-use atodds_engine::{views::News, webhooks::Delivery};
-use axum::http::Uri;
+use atodds_engine::{
+    views::News,
+    webhooks::{Delivery, Failure},
+};
+use axum::http::{StatusCode, Uri, header};
 use schemars::JsonSchema;
 use serde::Serialize;
 use ureq::{
@@ -28,6 +31,8 @@ use ureq::{
 use super::slack;
 use crate::state::Server;
 
+/// Slack takes about one message a second.
+const SLACK_PAUSE: Duration = Duration::from_secs(1);
 const SENDERS: usize = 8;
 const TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -103,7 +108,7 @@ impl WebhookSender {
 }
 
 fn deliver(server: &Server, delivery: &Delivery) {
-    let failure = send(delivery).err().map(|error| error.message);
+    let failure = send(delivery).err();
     let result = if failure.is_some() {
         "failed"
     } else {
@@ -123,9 +128,12 @@ fn deliver(server: &Server, delivery: &Delivery) {
     );
     // If this fails, the lease runs out and the event is sent again.
     let _ = server.engine.finish_delivery(delivery, failure);
+    if delivery.webhook.format == WebhookFormat::Slack {
+        thread::sleep(SLACK_PAUSE);
+    }
 }
 
-fn send(delivery: &Delivery) -> Result<()> {
+fn send(delivery: &Delivery) -> std::result::Result<(), Failure> {
     let (webhook, news) = (&delivery.webhook, &delivery.news);
     let body = match webhook.format {
         WebhookFormat::Json => serde_json::to_string(&Message {
@@ -159,9 +167,12 @@ fn send(delivery: &Delivery) -> Result<()> {
         .map_err(Error::unavailable)?;
     let status = response.status();
     if !status.is_success() {
-        return Err(Error::unavailable(format!(
-            "the receiver answered {status}"
-        )));
+        let asked = response.headers().get(header::RETRY_AFTER);
+        return Err(Failure {
+            cause: format!("the receiver answered {status}"),
+            wait: asked.and_then(|seconds| seconds.to_str().ok()?.parse().ok()),
+            is_final: status == StatusCode::GONE,
+        });
     }
     Ok(())
 }

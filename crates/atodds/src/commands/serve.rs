@@ -58,9 +58,10 @@ pub fn run(app: &App, args: &Serve) -> Result<()> {
     {
         tracing::warn!(
             reason = missing.reason,
-            "serving with rules alone until the next start"
+            "serving with rules alone until the models load"
         );
     }
+    app.detector.keep_trying();
     let options = Options {
         witness: None,
         mcp: mcp::answer_http,

@@ -62,12 +62,22 @@ pub fn export(app: &App, file: Option<&Path>, examples: Option<Examples>) -> Res
     app.out.show(&counts, || message)
 }
 
+/// A restore holds the write lock while it reads, so it must not wait for a slow pipe.
+fn all_of_stdin() -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut io::stdin(), &mut file)?;
+    io::Seek::rewind(&mut file)?;
+    Ok(file)
+}
+
 pub fn restore(app: &App, file: Option<&Path>) -> Result<()> {
     let source: Box<dyn io::Read> = match named(file) {
         Some(path) => {
             Box::new(File::open(path).map_err(|error| input::unreadable(path.display(), error))?)
         }
-        None => Box::new(io::stdin()),
+        None => {
+            Box::new(all_of_stdin().map_err(|error| input::unreadable("standard input", error))?)
+        }
     };
     let moved = app.with_backend(IfMissing::Create, |backend| {
         Ok(match backend {

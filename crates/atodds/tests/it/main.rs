@@ -14,6 +14,7 @@ mod files_and_store;
 mod formats;
 mod fuzz;
 mod gate;
+mod guide;
 mod hooks;
 mod kills;
 mod locations;

@@ -1,6 +1,7 @@
 use std::{fs, io::Write, net::TcpListener};
 
-use atodds_models::Profile;
+use atodds_detect::Detector;
+use atodds_models::{ModelFiles, NoProgress, Profile};
 
 use crate::sandbox::*;
 
@@ -155,4 +156,29 @@ fn status_and_a_plain_context_load_no_model() {
         !sandbox.path("cache").exists(),
         "loading a model would have left a mark of its verification"
     );
+}
+
+#[test]
+fn models_that_arrive_late_are_loaded_without_a_restart() {
+    let sandbox = Sandbox::new();
+    let files = ModelFiles {
+        folder: Some(sandbox.path("models")),
+        ..MODEL_FILES.clone()
+    };
+    let detector = Detector::new(
+        Profile::English,
+        files.clone(),
+        None,
+        std::sync::Arc::new(NoProgress),
+    );
+    assert!(detector.load_models().is_err() && detector.is_degraded());
+    fs::create_dir(sandbox.path("models")).unwrap();
+    for model in [Profile::English.embedder(), Profile::English.judge()]
+        .into_iter()
+        .flatten()
+    {
+        std::os::unix::fs::symlink(MODEL_FILES.directory(model), files.directory(model)).unwrap();
+    }
+    detector.retry_models();
+    assert!(detector.load_models().is_ok() && !detector.is_degraded());
 }

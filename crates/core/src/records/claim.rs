@@ -147,6 +147,8 @@ pub struct Note {
     pub reason: String,
 }
 
+const SOURCES_PER_ACTOR: usize = 10;
+
 impl Note {
     /// Whether the ruling chose the claim, rather than let it stand beside another.
     pub fn upholds(&self) -> bool {
@@ -221,17 +223,26 @@ impl Claim {
         }
     }
 
-    /// Repeats from one actor and source are counted, so a looping agent grows nothing.
+    /// Repeats from one actor and source are counted, and so are those from an actor's further sources. A
+    /// looping agent therefore grows nothing.
     pub fn attribute(&mut self, new: Attribution) {
         if let Some(origin) = &new.file {
             self.detach_from(&origin.path);
         }
-        let same = |old: &&mut Attribution| {
+        let same = |old: &Attribution| {
             (&old.by, &old.source, &old.wording, old.relayed)
                 == (&new.by, &new.source, &new.wording, new.relayed)
                 && old.said_in == new.said_in
         };
-        match self.sources.iter_mut().find(same) {
+        let is_alike = |old: &Attribution| {
+            old.file.is_none()
+                && (&old.by, old.relayed, &old.said_in) == (&new.by, new.relayed, &new.said_in)
+        };
+        let is_full = new.file.is_none()
+            && self.sources.iter().filter(|old| is_alike(old)).count() >= SOURCES_PER_ACTOR;
+        let known = self.sources.iter().position(same);
+        let last_alike = self.sources.iter().rposition(is_alike).filter(|_| is_full);
+        match known.or(last_alike).map(|at| &mut self.sources[at]) {
             Some(old) => {
                 old.times = old.times.saturating_add(new.times);
                 old.last_at = old.last_at.max(new.last_at);

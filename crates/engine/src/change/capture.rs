@@ -277,6 +277,7 @@ impl Engine {
                 key: None,
                 said_in: None,
                 caution: Default::default(),
+                abandoned: None,
             }
             .check_message(&message, Some(id))?;
             checked_any = true;

@@ -49,6 +49,9 @@ impl Session<'_> {
 impl Engine {
     /// Returns the keys of the projects that had claims to check.
     pub fn catch_up_everywhere(&self) -> Result<Vec<String>> {
-        self.in_each_project(|session| Ok(session.catch_up(usize::MAX)?.subject.rechecked > 0))
+        self.in_each_project(|session| {
+            session.index_restored()?;
+            Ok(session.catch_up(usize::MAX)?.subject.rechecked > 0)
+        })
     }
 }

@@ -3,11 +3,14 @@
 use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use atodds_core::{
-    Result,
+    Error, Result,
     records::{Check, Claim, Evidence},
 };
 use atodds_detect::{Compared, Crowd, Detector, Framing, Plan, Subject};
@@ -15,6 +18,7 @@ use atodds_detect::{Compared, Crowd, Detector, Framing, Plan, Subject};
 use crate::store::Tx;
 
 const TEXTS_PER_STEP: usize = 64;
+const PLANS_PER_STEP: usize = 32;
 
 /// A cache key that holds everything a plan's result depends on.
 #[derive(PartialEq, Eq, Hash)]
@@ -42,6 +46,7 @@ impl PlanKey {
 
 pub struct Checker<'a> {
     detector: &'a Detector,
+    abandoned: Option<&'a AtomicBool>,
     subjects: RefCell<HashMap<String, Arc<Subject>>>,
     verdicts: RefCell<HashMap<PlanKey, Compared>>,
     deferring: Cell<bool>,
@@ -51,8 +56,9 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(detector: &'a Detector) -> Self {
+    pub fn new(detector: &'a Detector, abandoned: Option<&'a AtomicBool>) -> Self {
         Self {
+            abandoned,
             detector,
             subjects: RefCell::default(),
             verdicts: RefCell::default(),
@@ -63,8 +69,22 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn embed(&self, texts: &[&str]) {
+    /// Fails once no one is waiting for the act.
+    pub fn require_wanted(&self) -> Result<()> {
+        if self
+            .abandoned
+            .is_some_and(|abandoned| abandoned.load(Ordering::Relaxed))
+        {
+            return Err(Error::unavailable(
+                "the caller has gone, so nothing was written",
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn embed(&self, texts: &[&str]) -> Result<()> {
         for (step, batch) in texts.chunks(TEXTS_PER_STEP).enumerate() {
+            self.require_wanted()?;
             let subjects = self.detector.subjects(batch).into_iter();
             self.subjects
                 .borrow_mut()
@@ -77,6 +97,7 @@ impl<'a> Checker<'a> {
                 );
             }
         }
+        Ok(())
     }
 
     /// The id of the model whose vectors are in use.
@@ -158,16 +179,27 @@ impl<'a> Checker<'a> {
     }
 
     /// Does the model work that the last try put off. No lock may be held.
-    pub fn work_off_deferred(&self) {
+    pub fn work_off_deferred(&self) -> Result<()> {
         if self.wants_embedder.replace(false) {
             let _ = self.detector.embedder();
         }
         let deferred_texts = self.deferred_texts.take();
         let texts: Vec<&str> = deferred_texts.iter().map(String::as_str).collect();
-        self.embed(&texts);
+        self.embed(&texts)?;
         let (keys, plans): (Vec<PlanKey>, Vec<Plan>) = self.deferred.take().into_iter().unzip();
+        let mut verdicts = Vec::new();
+        for step in plans.chunks(PLANS_PER_STEP) {
+            self.require_wanted()?;
+            verdicts.extend(self.detector.carry_out(step));
+            if plans.len() > PLANS_PER_STEP {
+                self.detector
+                    .progress
+                    .working("Checking pairs", verdicts.len(), plans.len());
+            }
+        }
         self.verdicts
             .borrow_mut()
-            .extend(keys.into_iter().zip(self.detector.carry_out(&plans)));
+            .extend(keys.into_iter().zip(verdicts));
+        Ok(())
     }
 }

@@ -1,8 +1,4 @@
 //! One act on a project, in one transaction: its claims, tensions and events commit together.
-//!
-//! Models must not run under the write lock. So an act is first tried with the pairs that need
-//! the judge only written down. If there were any, it is rolled back, they are judged with no
-//! lock held, and it is tried again. What arrived meanwhile is found by that next try.
 
 mod allowance;
 mod audit;
@@ -30,6 +26,7 @@ mod retired;
 mod revisit;
 mod staleness;
 mod take_back;
+mod trying;
 
 use std::{
     cell::Cell,
@@ -45,12 +42,10 @@ use atodds_core::{
 };
 use atodds_detect::SkippedCheck;
 use checker::Checker;
-use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     Session,
     actors::person_behind,
-    learning::relearn,
     store::Tx,
     viewer::Viewer,
     views::{Changed, Done, Effects, SuspectNote},
@@ -61,9 +56,6 @@ pub use purge::Purge;
 pub use reading::PacketQuery;
 pub use report::{Report, ReportSide};
 pub use resolve::RulingDraft;
-
-/// After this many tries, the judge runs under the lock, so that a busy store starves no writer.
-const TRIES_WITHOUT_JUDGE: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -108,52 +100,6 @@ struct Trail {
     skipped: Vec<SkippedCheck>,
 }
 
-impl Session<'_> {
-    /// Runs `act` in a transaction, and again while it leaves work for the models. `texts` are the
-    /// new texts that it will check, which are embedded before it starts.
-    fn change<T: Serialize + DeserializeOwned>(
-        &self,
-        mode: Mode,
-        texts: &[&str],
-        act: impl Fn(&mut Change) -> Result<T>,
-    ) -> Result<T> {
-        if mode == Mode::Commit {
-            self.require_writer()?;
-        }
-        let mode = if self.caution.is_rehearsal {
-            Mode::DryRun
-        } else {
-            mode
-        };
-        let checker = Checker::new(&self.engine.detector);
-        if !texts.is_empty() {
-            self.embed_missing(self.write_access())?;
-            checker.embed(texts);
-        }
-        let mut tries = 0;
-        loop {
-            checker.set_deferring(tries < TRIES_WITHOUT_JUDGE);
-            let tx = self.begin(self.write_access())?;
-            let mut change = Change::new(self, &tx, &checker)?;
-            let result = self.once(&tx, || {
-                staleness::refusing_if_changed(&tx, self.caution.seen, || act(&mut change))
-            });
-            if !checker.has_deferred() {
-                if mode == Mode::Commit && result.is_ok() {
-                    if change.rulings_changed.get() {
-                        relearn(&tx)?;
-                    }
-                    tx.commit()?;
-                }
-                return result;
-            }
-            drop(tx);
-            checker.work_off_deferred();
-            tries += 1;
-        }
-    }
-}
-
 impl<'a> Change<'a> {
     fn new(session: &'a Session<'a>, tx: &'a Tx<'a>, checker: &'a Checker<'a>) -> Result<Self> {
         Ok(Self {
@@ -177,6 +123,7 @@ impl<'a> Change<'a> {
 
     /// Appends an event, and does what follows from its kind. Returns its number.
     fn log(&self, action: Action, reason: Option<&str>) -> Result<u32> {
+        self.checker.require_wanted()?;
         let event = self
             .session
             .log_at(self.tx, self.now, action.clone(), reason)?;

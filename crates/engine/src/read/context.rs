@@ -73,7 +73,13 @@ impl Session<'_> {
         let task = usable_task(asked.task);
         let query = task
             .as_deref()
-            .map(|task| self.query("task", task))
+            .map(|task| {
+                if asked.conversation.is_some() {
+                    self.query_at_once(task)
+                } else {
+                    self.query("task", task)
+                }
+            })
             .transpose()?;
         self.release_from_expired();
         let (reply, used) = self.read(|viewer| build_reply(viewer, self, asked, query.as_ref()))?;

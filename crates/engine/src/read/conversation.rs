@@ -18,6 +18,7 @@ pub struct Conversation {
     /// Names the conversation, as the `source` of its turns does.
     pub source: Option<String>,
     /// The ids of the entries that it has had since it was last compacted. They are not served again.
+    #[schemars(with = "Vec<String>")]
     pub had: BTreeSet<String>,
     /// Serves open tensions whole even if it has had them, for a host that reports no compactions.
     #[serde(default)]

@@ -5,7 +5,7 @@ use atodds_core::{
     records::{ClaimId, ClaimStatus},
     vector::cosine,
 };
-use atodds_detect::{SkippedCheck, Step, Subject};
+use atodds_detect::{Detector, SkippedCheck, Step, Subject};
 use foldhash::{HashMap, HashSet};
 
 use crate::{
@@ -162,6 +162,23 @@ impl Session<'_> {
         Ok(Query {
             subject,
             model: self.engine.detector.vectors_id().ok(),
+            skipped,
+        })
+    }
+
+    /// A prompt cannot wait for a whole project to be indexed, and is matched by words until that is done.
+    pub(super) fn query_at_once(&self, task: &str) -> Result<Query> {
+        if !self.lacks_many_vectors()? {
+            return self.query("task", task);
+        }
+        let subject = Detector::with_models(None, None).query(task);
+        let skipped = vec![SkippedCheck::for_now(
+            Step::Embedding,
+            "many claims have no vector yet, so words alone were matched",
+        )];
+        Ok(Query {
+            subject,
+            model: None,
             skipped,
         })
     }

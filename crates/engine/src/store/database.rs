@@ -12,6 +12,10 @@ use super::error::DatabaseResult;
 
 pub trait Database: Send + Sync {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>>;
+    /// Returns a private copy of one project, if this database's lock is shared by all projects.
+    fn copy_of(&self, _project: &str) -> DatabaseResult<Option<Box<dyn Database>>> {
+        Ok(None)
+    }
     fn erase_remnants(&self) -> DatabaseResult<()>;
     fn damage(&self) -> DatabaseResult<Vec<String>>;
 }

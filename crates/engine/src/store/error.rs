@@ -85,7 +85,16 @@ fn explain_postgres(error: &postgres::Error) -> Meaning {
         let cause =
             std::error::Error::source(error).map_or_else(|| error.to_string(), ToString::to_string);
         let failure = Error::unavailable(cause).at("the database cannot be reached");
-        return Meaning::Failure(failure.hint("check that PostgreSQL is running, then try again"));
+        let io_error = std::error::Error::source(error)
+            .and_then(|cause| cause.downcast_ref::<std::io::Error>());
+        let is_untrusted = io_error
+            .and_then(|cause| cause.get_ref())
+            .is_some_and(|cause| cause.is::<rustls::Error>());
+        return Meaning::Failure(failure.hint(if is_untrusted {
+            "if the host has a certificate authority of its own, as Supabase does, add sslrootcert=FILE to the URL"
+        } else {
+            "check that PostgreSQL is running, then try again"
+        }));
     };
     // Its detail is left out, since that can quote a row.
     let message = refusal.message();

@@ -6,6 +6,7 @@
 mod cache;
 mod database;
 mod error;
+mod journal;
 mod location;
 mod pool;
 mod postgres;
@@ -16,6 +17,7 @@ mod tx;
 pub use cache::{Posting, Vectors};
 pub use database::Access;
 pub use error::Refused;
+pub use journal::Journal;
 pub use location::Location;
 pub use tx::*;
 
@@ -52,6 +54,17 @@ impl Store {
         ))
     }
 
+    /// Returns a private copy of the project, where holding its lock would hold up other projects.
+    pub fn copy_of(&self, project: &str) -> Result<Option<ProjectCopy>> {
+        let copy = |database| {
+            ProjectCopy(Self {
+                database,
+                cache: StoreCache::default(),
+            })
+        };
+        Ok(self.database.copy_of(project)?.map(copy))
+    }
+
     /// Overwrites what deleted text has left in logs and free space, where the database allows.
     pub fn erase_remnants(&self) -> Result<()> {
         Ok(self.database.erase_remnants()?)
@@ -60,6 +73,22 @@ impl Store {
     /// Lists what the database's own integrity check finds wrong.
     pub fn damage(&self) -> Result<Vec<String>> {
         Ok(self.database.damage()?)
+    }
+}
+
+/// A copy serves one transaction, so nothing that it caches can go stale by a rollback.
+pub struct ProjectCopy(Store);
+
+impl ProjectCopy {
+    pub fn begin<'a>(
+        &'a mut self,
+        project: &str,
+        access: Access,
+        journal: &'a Journal,
+    ) -> Result<Tx<'a>> {
+        let inner = self.0.database.begin(project, access)?;
+        let recording = Box::new(journal::Recording { inner, journal });
+        Ok(Tx::new(recording, project, &self.0.cache, false).caching())
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod arbiter;
 mod audit;
+mod batches;
 mod clock;
 mod context;
 mod crowding;

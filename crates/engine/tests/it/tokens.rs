@@ -195,7 +195,10 @@ fn a_failing_webhook_is_tried_for_days_and_then_given_up() {
         );
         world
             .engine
-            .finish_delivery(&delivery, Some("refused".into()))
+            .finish_delivery(
+                &delivery,
+                Some(atodds_core::Error::unavailable("refused").into()),
+            )
             .unwrap();
         world.wait_days(1);
         tries += 1;

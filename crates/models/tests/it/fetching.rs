@@ -19,6 +19,8 @@ enum Mood {
     IgnoresRanges,
     Refuses,
     CutsOff,
+    /// Answers 429 to the first request alone.
+    IsBusyOnce,
     Corrupts,
 }
 
@@ -85,6 +87,10 @@ impl Hub {
                     first,
                     last,
                 ));
+                let mut mood = mood.lock().unwrap();
+                if *mood == Mood::IsBusyOnce {
+                    *mood = Mood::Serves;
+                }
             }
         });
         hub
@@ -103,6 +109,7 @@ fn reply(mood: Mood, file: &Path, first: usize, last: usize) -> Vec<u8> {
     let whole = fs::read(file).unwrap();
     let (status, mut body) = match mood {
         Mood::Refuses => (403, Vec::new()),
+        Mood::IsBusyOnce => (429, Vec::new()),
         Mood::IgnoresRanges => (200, whole),
         _ => (206, whole[first..=last].to_vec()),
     };
@@ -203,4 +210,12 @@ fn offline_or_with_a_folder_nothing_is_requested() {
     }
     hub.load().unwrap();
     assert_eq!(*hub.requests.lock().unwrap(), []);
+}
+
+#[test]
+fn a_hub_that_is_busy_once_is_asked_again() {
+    let hub = Hub::new(Mood::IsBusyOnce);
+    hub.load().unwrap();
+    let requests = hub.requests.lock().unwrap();
+    assert_eq!(requests[0], requests[1]);
 }

@@ -3,6 +3,7 @@
 mod bad_requests;
 mod command_line;
 pub mod harness;
+mod load;
 mod on_postgres;
 mod operating;
 mod routes;

@@ -217,3 +217,21 @@ fn the_owner_of_one_project_cannot_aim_a_webhook_at_the_servers_own_network() {
             .contains("may not be sent to")
     });
 }
+
+#[test]
+fn a_receiver_that_is_gone_is_not_tried_again() {
+    let (store, receiver) = (Store::sqlite(), Receiver::new());
+    let server = store.serve();
+    server.ok(
+        &store.owner,
+        "POST /v1/webhooks",
+        json!({ "url": receiver.url() }),
+    );
+    server.ok(
+        &store.owner,
+        "POST /v1/tensions",
+        json!({ "claimA": FRIDAYS, "claimB": NEVER_FRIDAYS }),
+    );
+    receiver.answer(410);
+    eventually(|| server.get(&store.owner, "/v1/webhooks")["webhooks"][0]["givenUp"] == 1);
+}

@@ -1,6 +1,6 @@
 //! Reads a connection URL, with libpq's meanings for `sslmode` and `sslrootcert`.
 
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::{net::IpAddr, time::Duration};
 
 use atodds_core::{Error, Result};
 use percent_encoding::percent_decode_str;
@@ -8,17 +8,9 @@ use postgres::{
     Client, Config,
     config::{Host, SslMode},
 };
-use rustls::{
-    ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
-    client::{
-        WebPkiServerVerifier,
-        danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
-    },
-    crypto::{self, CryptoProvider},
-    pki_types::{CertificateDer, ServerName, UnixTime, pem::PemObject},
-};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::tls;
 use crate::store::error::DatabaseResult;
 
 const DEFAULT_POOL_SIZE: usize = 16;
@@ -33,8 +25,14 @@ pub struct Connector {
 struct UrlOptions<'a> {
     mode: Option<&'a str>,
     roots: Option<String>,
+    /// The files of a client certificate and of its key.
+    identity: [Option<String>; 2],
     pool_size: usize,
     others: Vec<&'a str>,
+}
+
+fn decoded(value: &str) -> String {
+    percent_decode_str(value).decode_utf8_lossy().into_owned()
 }
 
 impl<'a> UrlOptions<'a> {
@@ -42,15 +40,14 @@ impl<'a> UrlOptions<'a> {
         let mut options = Self {
             mode: None,
             roots: None,
+            identity: [None, None],
             pool_size: DEFAULT_POOL_SIZE,
             others: Vec::new(),
         };
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             match pair.split_once('=').unwrap_or((pair, "")) {
                 ("sslmode", value) => options.mode = Some(value),
-                ("sslrootcert", path) => {
-                    options.roots = Some(percent_decode_str(path).decode_utf8_lossy().into_owned());
-                }
+                ("sslrootcert", path) => options.roots = Some(decoded(path)),
                 ("pool_size", size) => {
                     let size = size.parse().ok().filter(|size| (2..=1_000).contains(size));
                     options.pool_size =
@@ -58,6 +55,10 @@ impl<'a> UrlOptions<'a> {
                 }
                 // Other drivers need this behind a pooler, so hosts put it in their URLs.
                 ("pgbouncer", _) => {}
+                // Prisma's URLs name a schema, and atodds has its own. Nothing here speaks GSSAPI.
+                ("schema", _) | ("gssencmode", "disable" | "prefer") => {}
+                ("sslcert", path) => options.identity[0] = Some(decoded(path)),
+                ("sslkey", path) => options.identity[1] = Some(decoded(path)),
                 _ => options.others.push(pair),
             }
         }
@@ -71,6 +72,7 @@ impl Connector {
         let UrlOptions {
             mode,
             roots,
+            identity,
             pool_size,
             others,
         } = UrlOptions::parse(query)?;
@@ -94,10 +96,16 @@ impl Connector {
             "allow" | "prefer" if !verifies => SslMode::Prefer,
             _ => SslMode::Require,
         });
-        set_timeouts_and_name(&mut config);
-        let tls = tls(
+        set_timeouts_and_name(&mut config, &others);
+        if config.get_password().is_none()
+            && let Ok(password) = std::env::var("PGPASSWORD")
+        {
+            config.password(password);
+        }
+        let tls = tls::config(
             verifies,
             roots.as_deref().filter(|roots| *roots != "system"),
+            identity,
         )?;
         Ok(Self {
             config,
@@ -111,12 +119,18 @@ impl Connector {
     }
 }
 
-fn set_timeouts_and_name(config: &mut Config) {
+fn set_timeouts_and_name(config: &mut Config, given: &[&str]) {
     if config.get_connect_timeout().is_none() {
         config.connect_timeout(Duration::from_secs(5));
     }
     if config.get_application_name().is_none() {
         config.application_name("atodds");
+    }
+    if given
+        .iter()
+        .any(|pair| pair.starts_with("keepalives") || pair.starts_with("tcp_user_timeout"))
+    {
+        return;
     }
     // A database that vanishes without closing its sockets is given up within a minute.
     let timeout = Duration::from_secs(20);
@@ -147,92 +161,6 @@ fn default_mode(hosts: &[Host]) -> &'static str {
         "verify-full"
     } else {
         "prefer"
-    }
-}
-
-fn tls(verifies: bool, roots: Option<&str>) -> Result<ClientConfig> {
-    #[expect(
-        deprecated,
-        reason = "ring builds in seconds; the default provider adds minutes of C"
-    )]
-    let provider = Arc::new(crypto::ring::default_provider());
-    let verifier: Arc<dyn ServerCertVerifier> = match roots {
-        _ if !verifies => Arc::new(EncryptOnly(provider.clone())),
-        None => Arc::new(
-            rustls_platform_verifier::Verifier::new(provider.clone()).map_err(Error::storage)?,
-        ),
-        Some(path) => {
-            let unusable = |cause: &dyn std::fmt::Display| {
-                Error::invalid(format!("sslrootcert {path}: {cause}"))
-            };
-            let mut store = RootCertStore::empty();
-            store.add_parsable_certificates(
-                CertificateDer::pem_file_iter(path)
-                    .map_err(|error| unusable(&error))?
-                    .flatten(),
-            );
-            let verifier =
-                WebPkiServerVerifier::builder_with_provider(store.into(), provider.clone());
-            verifier.build().map_err(|error| unusable(&error))?
-        }
-    };
-    let builder =
-        ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
-    Ok(builder
-        .map_err(Error::storage)?
-        .dangerous()
-        .with_custom_certificate_verifier(verifier)
-        .with_no_client_auth())
-}
-
-/// Accepts any certificate, as libpq does for `prefer` and `require`.
-#[derive(Debug)]
-struct EncryptOnly(Arc<CryptoProvider>);
-
-type Verified<T> = std::result::Result<T, rustls::Error>;
-
-impl ServerCertVerifier for EncryptOnly {
-    fn verify_server_cert(
-        &self,
-        _: &CertificateDer,
-        _: &[CertificateDer],
-        _: &ServerName,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Verified<ServerCertVerified> {
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signed: &DigitallySignedStruct,
-    ) -> Verified<HandshakeSignatureValid> {
-        crypto::verify_tls12_signature(
-            message,
-            certificate,
-            signed,
-            &self.0.signature_verification_algorithms,
-        )
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signed: &DigitallySignedStruct,
-    ) -> Verified<HandshakeSignatureValid> {
-        crypto::verify_tls13_signature(
-            message,
-            certificate,
-            signed,
-            &self.0.signature_verification_algorithms,
-        )
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.0.signature_verification_algorithms.supported_schemes()
     }
 }
 

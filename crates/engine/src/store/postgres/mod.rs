@@ -6,6 +6,7 @@
 mod connect;
 mod schema;
 mod sql;
+mod tls;
 mod transaction;
 mod writers;
 

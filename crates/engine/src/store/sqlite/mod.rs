@@ -1,11 +1,13 @@
 //! The embedded store: one SQLite file, shared safely between processes.
 
+mod copy;
 mod schema;
 mod transaction;
 
 use std::{
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError, TryLockError},
+    time::Instant,
 };
 
 use atodds_core::Error;
@@ -44,12 +46,15 @@ impl Sqlite {
     }
 
     pub fn in_memory() -> DatabaseResult<Self> {
-        let pool = Pool::new(prepared(Connection::open_in_memory()?)?, 1);
-        Ok(Self {
+        Ok(Self::with_only(prepared(Connection::open_in_memory()?)?))
+    }
+
+    fn with_only(connection: Connection) -> Self {
+        Self {
             path: PathBuf::new(),
-            pool,
+            pool: Pool::new(connection, 1),
             writing: Mutex::default(),
-        })
+        }
     }
 
     fn lease(&self) -> DatabaseResult<Lease<'_, Connection>> {
@@ -122,6 +127,7 @@ fn prepared(mut connection: Connection) -> DatabaseResult<Connection> {
 
 impl Database for Sqlite {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>> {
+        let started = Instant::now();
         let permit = match access {
             Access::Read => None,
             Access::Write { .. } => {
@@ -138,7 +144,16 @@ impl Database for Sqlite {
             permit,
             project,
             access,
+            BUSY_TIMEOUT.saturating_sub(started.elapsed()),
         )?))
+    }
+
+    fn copy_of(&self, project: &str) -> DatabaseResult<Option<Box<dyn Database>>> {
+        if self.path.as_os_str().is_empty() {
+            return Ok(None);
+        }
+        let copy = copy::of_project(transaction::connection(&self.lease()?)?, project)?;
+        Ok(Some(Box::new(Self::with_only(prepared(copy)?))))
     }
 
     fn erase_remnants(&self) -> DatabaseResult<()> {

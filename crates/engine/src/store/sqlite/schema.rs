@@ -25,7 +25,7 @@ fn prepare_with(connection: &mut Connection, migrations: &[&str]) -> DatabaseRes
     connection.busy_timeout(BUSY_TIMEOUT)?;
     let is_current = version(connection, migrations.len())? == migrations.len();
     connection.execute_batch(
-        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
          PRAGMA recursive_triggers = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8000;",
     )?;
     if is_current {

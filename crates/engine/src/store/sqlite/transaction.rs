@@ -35,10 +35,11 @@ impl<'a> SqliteTransaction<'a> {
         permit: Option<MutexGuard<'a, ()>>,
         project: &str,
         access: Access,
+        longest_wait: Duration,
     ) -> DatabaseResult<Self> {
         let (begin, timeout) = match access {
             Access::Read => ("BEGIN", BUSY_TIMEOUT),
-            Access::Write { .. } => ("PRAGMA synchronous = FULL; BEGIN IMMEDIATE", BUSY_TIMEOUT),
+            Access::Write { .. } => ("PRAGMA synchronous = FULL; BEGIN IMMEDIATE", longest_wait),
             Access::Upkeep => (
                 "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
                 UPKEEP_TIMEOUT,

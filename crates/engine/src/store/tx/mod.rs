@@ -26,6 +26,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{
     cache::StoreCache,
     database::{Param, Row, Transaction},
+    journal::Journal,
     sketches::{Index, Uncommitted},
 };
 
@@ -49,6 +50,8 @@ pub struct Tx<'a> {
     cache: &'a StoreCache,
     /// A transaction that only reads sees only committed rows, so what it sees can be cached.
     only_reads: bool,
+    /// Whether vectors and postings may be cached.
+    caches: bool,
     uncommitted: RefCell<Uncommitted>,
     /// Holds the vector index last read, and its model. It cannot change within a snapshot.
     last_index: RefCell<Option<(String, Index)>>,
@@ -69,10 +72,31 @@ impl<'a> Tx<'a> {
             project: project.to_owned(),
             cache,
             only_reads,
+            caches: only_reads,
             uncommitted,
             last_index,
             tallies,
         }
+    }
+
+    pub(super) fn caching(self) -> Self {
+        Self {
+            caches: true,
+            ..self
+        }
+    }
+
+    /// Returns numbers of which one changes with every write that an act's outcome depends on.
+    pub fn version(&self) -> Result<(Counters, usize)> {
+        let vectors = self.count(
+            "SELECT last_vector FROM vector_indexes WHERE project = ?1",
+            &[],
+        )?;
+        Ok((self.counters()?, vectors))
+    }
+
+    pub fn replay(&self, journal: &Journal) -> Result<()> {
+        Ok(journal.replay(&*self.transaction)?)
     }
 
     pub fn commit(self) -> Result<()> {

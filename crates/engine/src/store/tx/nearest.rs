@@ -51,7 +51,7 @@ impl Tx<'_> {
                 sketch_index.searches.load(Relaxed) > SEARCHES_BEFORE_CACHING
             })
         };
-        if self.only_reads
+        if self.caches
             && self
                 .cache
                 .sketches

@@ -95,6 +95,13 @@ impl Tx<'_> {
         )
     }
 
+    pub fn put_off_all(&self, webhook: &str, until: Timestamp) -> Result<()> {
+        self.run(
+            "UPDATE outbox SET due_at = ?3 WHERE project = ?1 AND webhook = ?2 AND due_at < ?3",
+            params![webhook, until],
+        )
+    }
+
     pub fn drop_delivery(&self, pending: &PendingDelivery) -> Result<()> {
         let sql = "DELETE FROM outbox WHERE project = ?1 AND webhook = ?2 AND event = ?3";
         self.run(sql, params![&pending.webhook, pending.event])

@@ -113,7 +113,7 @@ impl Tx<'_> {
         let read: Vec<(ClaimId, Vectors)> = read
             .map(|(claim, passages)| (claim, passages.into()))
             .collect();
-        if self.only_reads {
+        if self.caches {
             for (claim, vectors) in &read {
                 self.cache
                     .vectors

@@ -109,7 +109,7 @@ impl Tx<'_> {
                 list.extend(older.take(room));
             }
             let postings = Arc::new(Postings { through, list });
-            if self.only_reads {
+            if self.caches {
                 self.cache.postings.insert(key, postings.clone());
             }
             Ok(postings)

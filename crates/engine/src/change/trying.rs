@@ -1,0 +1,143 @@
+//! Runs an act so that it holds the write lock only briefly.
+//!
+//! Models must not run under the lock. So an act is first tried with the pairs that need the judge
+//! only written down. If there were any, it is rolled back, they are judged with no lock held, and
+//! it is tried again. What arrived meanwhile is found by that next try.
+//!
+//! SQLite has one lock for all projects, and even the rules take long on a large batch. Such an act
+//! is tried on a private copy of its project. The store then only repeats the copy's writes.
+
+use atodds_core::Result;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Change, Mode, checker::Checker, staleness::refusing_if_changed};
+use crate::{
+    Session,
+    learning::relearn,
+    store::{Access, Journal, Tx},
+};
+
+/// After this many tries, the judge runs under the lock, so that a busy store starves no writer.
+const TRIES_WITHOUT_JUDGE: usize = 3;
+/// If the project changes during this many tries on a copy, the act takes the lock.
+const TRIES_ON_COPY: usize = 3;
+/// An act with more new text than this is large.
+const LARGE_BYTES: usize = 16_000;
+
+impl Session<'_> {
+    /// Runs `act` in a transaction, and again while it leaves work for the models. `texts` are the
+    /// new texts that it will check, which are embedded before it starts.
+    pub(super) fn change<T: Serialize + DeserializeOwned>(
+        &self,
+        mode: Mode,
+        texts: &[&str],
+        act: impl Fn(&mut Change) -> Result<T>,
+    ) -> Result<T> {
+        if mode == Mode::Commit {
+            self.require_writer()?;
+        }
+        let mode = if self.caution.is_rehearsal {
+            Mode::DryRun
+        } else {
+            mode
+        };
+        let bytes: usize = texts.iter().map(|text| text.len()).sum();
+        let is_large = bytes > LARGE_BYTES;
+        // A small act is soon over, and a retry then finds it done.
+        let checker = Checker::new(
+            &self.engine.detector,
+            self.abandoned.as_deref().filter(|_| is_large),
+        );
+        if !texts.is_empty() {
+            match mode {
+                Mode::Commit => self.embed_missing(self.write_access())?,
+                Mode::DryRun => drop(self.embed_missing(Access::Upkeep)),
+            }
+            checker.embed(texts)?;
+        }
+        // Copying one claim takes about as long as checking one byte.
+        let is_worth_a_copy =
+            is_large && bytes > self.begin(Access::Read)?.counters()?.claims as usize;
+        let would_wait = mode == Mode::DryRun && self.begin(Access::Upkeep).is_err();
+        if (is_worth_a_copy || would_wait)
+            && let Some(done) = self.try_on_copies(mode, &checker, &act)?
+        {
+            return Ok(done);
+        }
+        self.try_under_lock(mode, &checker, &act)
+    }
+
+    fn try_under_lock<T: Serialize + DeserializeOwned>(
+        &self,
+        mode: Mode,
+        checker: &Checker,
+        act: &impl Fn(&mut Change) -> Result<T>,
+    ) -> Result<T> {
+        let mut tries = 0;
+        loop {
+            checker.set_deferring(tries < TRIES_WITHOUT_JUDGE);
+            let tx = self.begin(self.write_access())?;
+            let result = self.try_once(&tx, checker, act);
+            if !checker.has_deferred() {
+                if mode == Mode::Commit && result.is_ok() {
+                    tx.commit()?;
+                }
+                return result;
+            }
+            drop(tx);
+            checker.work_off_deferred()?;
+            tries += 1;
+        }
+    }
+
+    /// Returns `None` if the act has yet to be done.
+    fn try_on_copies<T: Serialize + DeserializeOwned>(
+        &self,
+        mode: Mode,
+        checker: &Checker,
+        act: &impl Fn(&mut Change) -> Result<T>,
+    ) -> Result<Option<T>> {
+        for tries in 0..=TRIES_ON_COPY {
+            let Some(mut copy) = self.engine.store.copy_of(&self.project)? else {
+                return Ok(None);
+            };
+            // The first try gathers the pairs, since the judge is quicker on many at once.
+            checker.set_deferring(tries == 0);
+            let journal = Journal::default();
+            let on_copy = copy.begin(&self.project, self.write_access(), &journal)?;
+            let version = on_copy.version()?;
+            let result = self.try_once(&on_copy, checker, act);
+            if checker.has_deferred() {
+                checker.work_off_deferred()?;
+                continue;
+            }
+            if mode == Mode::DryRun || result.is_err() {
+                return result.map(Some);
+            }
+            on_copy.commit()?;
+            let tx = self.begin(self.write_access())?;
+            if tx.version()? == version {
+                tx.replay(&journal)?;
+                tx.commit()?;
+                return result.map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn try_once<T: Serialize + DeserializeOwned>(
+        &self,
+        tx: &Tx,
+        checker: &Checker,
+        act: &impl Fn(&mut Change) -> Result<T>,
+    ) -> Result<T> {
+        let mut change = Change::new(self, tx, checker)?;
+        let done = self.once(tx, || {
+            refusing_if_changed(tx, self.caution.seen, || act(&mut change))
+        })?;
+        if change.rulings_changed.get() && !checker.has_deferred() {
+            relearn(tx)?;
+        }
+        Ok(done)
+    }
+}

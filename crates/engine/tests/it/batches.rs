@@ -1,0 +1,105 @@
+//! Large acts, which on SQLite are worked out on a copy of their project.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicUsize, Ordering},
+};
+
+use atodds_core::{
+    Code,
+    records::{ClaimStatus::*, Draft},
+};
+use atodds_engine::views::WriteOutcome;
+
+use crate::world::*;
+
+/// Returns enough text to count as large, followed by `last`.
+fn large_batch(last: &[&str]) -> Vec<Draft> {
+    let filler = (0..40).map(|at| format!("Widget w{at}x {}", format!("part{at}x ").repeat(60)));
+    filler
+        .chain(last.iter().map(|text| text.to_string()))
+        .map(Draft::new)
+        .collect()
+}
+
+#[test]
+fn a_large_batch_is_checked_like_a_small_one_and_counts_once() {
+    let world = World::new();
+    world.says("ada", FRIDAYS);
+    let batch = large_batch(&[NEVER_FRIDAYS, &timeout(30), &timeout(60)]);
+    assert_eq!(world.as_("bot").check(&batch).unwrap().len(), 43);
+    assert_eq!(world.statuses(), [Active]);
+    for _ in 0..2 {
+        let session = world.as_("bot").with_key("batch", "request").unwrap();
+        assert_eq!(
+            session.remember(&batch).unwrap()[40].outcome,
+            WriteOutcome::Held
+        );
+    }
+    assert_eq!(world.statuses()[41..], [Held, Disputed, Disputed]);
+    assert_eq!(
+        world.as_("ada").status(1).unwrap().counts.claims["active"],
+        41
+    );
+    assert_eq!(
+        world.as_("bot").recall("part7x", 1, None).unwrap().results[0]
+            .claim
+            .record
+            .id
+            .0,
+        9
+    );
+}
+
+#[test]
+fn a_large_batch_and_writes_beside_it_cannot_miss_each_other() {
+    let world = World::new();
+    let text = |at: usize, never: &str| format!("Service s{at}x {never}restarts nightly");
+    let denials: Vec<String> = (0..30).map(|at| text(at, "never ")).collect();
+    let batch = large_batch(&Vec::from_iter(denials.iter().map(String::as_str)));
+    let written = AtomicUsize::new(0);
+    std::thread::scope(|scope| {
+        let batching = scope.spawn(|| world.as_("ben").remember(&batch).unwrap());
+        while !batching.is_finished() && written.load(Ordering::SeqCst) < denials.len() {
+            world.says("ada", &text(written.fetch_add(1, Ordering::SeqCst), ""));
+        }
+    });
+    assert_eq!(world.tensions().len(), written.into_inner());
+}
+
+#[test]
+fn a_large_batch_that_no_one_waits_for_writes_nothing() {
+    let world = World::new();
+    let session = world
+        .as_("bot")
+        .abandoned_when(Arc::new(AtomicBool::new(true)));
+    refused(
+        session.remember(&large_batch(&[])),
+        Code::Unavailable,
+        "has gone",
+    );
+    assert_eq!(world.statuses(), []);
+}
+
+#[test]
+fn repeats_from_many_sources_are_counted_and_grow_nothing() {
+    let world = World::new();
+    world.says("ada", FRIDAYS);
+    for at in 0..30 {
+        world.writes(
+            "bot",
+            Draft {
+                source: Some(format!("conversation {at}")),
+                ..Draft::new(FRIDAYS)
+            },
+        );
+    }
+    let sources = world.claim(1).sources;
+    assert_eq!(
+        (
+            sources.len(),
+            sources.iter().map(|source| source.times).sum()
+        ),
+        (11, 31_u32)
+    );
+}
