@@ -127,23 +127,26 @@ pub fn parse_end(typed: &str, now: Timestamp) -> Option<Timestamp> {
 
 /// Whether the text cannot be understood without knowing when it was said.
 pub fn leans_on_its_date(text: &str) -> bool {
-    let all = plain_words(text);
+    // This is asked of every line of a context, so it splits the text in the cheapest way.
+    let lower = text.to_ascii_lowercase();
+    let all: Vec<&str> = lower
+        .split_whitespace()
+        .map(|word| word.trim_matches(['.', ',', ';', ':', '!', '?', '(', ')']))
+        .collect();
     let is_period = |word: &str| {
         ["week", "weekend", "month", "quarter", "year", "sprint"].contains(&word)
             || WEEKDAYS.contains(&word)
     };
     all.iter()
-        .any(|word| ["today", "tonight", "tomorrow", "yesterday"].contains(&word.as_str()))
-        || all
-            .windows(2)
-            .any(|pair| match (pair[0].as_str(), pair[1].as_str()) {
-                ("this" | "next" | "last", word) => is_period(word),
-                ("until" | "till", word) => {
-                    WEEKDAYS.contains(&word) || is_month(word) || word.starts_with(char::is_numeric)
-                }
-                (_, "ago") => true,
-                _ => false,
-            })
+        .any(|word| ["today", "tonight", "tomorrow", "yesterday"].contains(word))
+        || all.windows(2).any(|pair| match (pair[0], pair[1]) {
+            ("this" | "next" | "last", word) => is_period(word),
+            ("until" | "till", word) => {
+                WEEKDAYS.contains(&word) || is_month(word) || word.starts_with(char::is_numeric)
+            }
+            (_, "ago") => true,
+            _ => false,
+        })
 }
 
 fn plain_words(text: &str) -> Vec<String> {

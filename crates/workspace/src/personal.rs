@@ -1,8 +1,10 @@
 //! Serves the user's own store beside the project's. The two meet only here, on the user's machine.
 
+use std::thread::{self, JoinHandle};
+
 use atodds_api::{Backend, GetClaim, GetContext, Recall};
 use atodds_core::{
-    Result,
+    Error, Result,
     context::{Context, DEFAULT_BUDGET, estimate_tokens, yielding_line},
     records::{Claim, ClaimId, Tier},
 };
@@ -32,8 +34,45 @@ pub fn request_beside(asked: &GetContext) -> GetContext {
     }
 }
 
-/// Returns the personal block that goes with the project's. A claim in it that conflicts with a
-/// confirmed one of the project's is shown as giving way.
+/// The personal block, and the claims that it serves.
+struct Fetched {
+    reply: ContextReply,
+    claims: Vec<Claim>,
+}
+
+impl Fetched {
+    fn read(own: &Workspace, request: GetContext) -> Result<Self> {
+        let fetched = own.with_backend(IfMissing::Fail, |backend| {
+            let reply = backend.call(request)?;
+            let claim = |(id, _)| Ok(Claim::from(backend.call(GetClaim { id })?.record));
+            let claims = served(&reply.context).map(claim).collect::<Result<_>>()?;
+            Ok(Self { reply, claims })
+        });
+        fetched.map_err(|error| error.at("the personal store"))
+    }
+
+    /// A claim that conflicts with a confirmed one of the project's is shown as giving way.
+    fn beside(
+        mut self,
+        own: &Workspace,
+        project: Backend,
+        teams: &Context,
+    ) -> Result<ContextReply> {
+        let confirmed = served(teams).filter(|(_, line)| line.starts_with("- [confirmed"));
+        for (claim, standing) in
+            yielding::among(own, &self.claims, &Vec::from_iter(confirmed), project)?
+        {
+            replace_line(
+                &mut self.reply.context,
+                claim.id,
+                yielding_line(&claim, &standing),
+            );
+        }
+        Ok(self.reply)
+    }
+}
+
+/// Returns the personal block that goes with the project's, in what that leaves of a host's cap.
 pub fn context(
     own: &Workspace,
     mut request: GetContext,
@@ -43,48 +82,42 @@ pub fn context(
     request.max_bytes = request
         .max_bytes
         .map(|most| most.saturating_sub(teams.text.len()).max(LEAST_BYTES));
-    let fetched = own.with_backend(IfMissing::Fail, |backend| {
-        let mut reply = backend.call(request)?;
-        let confirmed = served(teams).filter(|(_, line)| line.starts_with("- [confirmed"));
-        let confirmed: Vec<(ClaimId, &str)> = confirmed.collect();
-        if confirmed.is_empty() {
-            return Ok(reply);
-        }
-        let claim = |(id, _)| Ok(Claim::from(backend.call(GetClaim { id })?.record));
-        let claims: Vec<Claim> = served(&reply.context).map(claim).collect::<Result<_>>()?;
-        for (claim, standing) in yielding::among(own, &claims, &confirmed, project)? {
-            replace_line(
-                &mut reply.context,
-                claim.id,
-                yielding_line(&claim, &standing),
-            );
-        }
-        Ok(reply)
-    });
-    fetched.map_err(|error| error.at("the personal store"))
+    Fetched::read(own, request)?.beside(own, project, teams)
 }
 
-/// Returns the project's context, followed by the personal one if the user has such a store.
-pub fn context_of_both(
-    workspace: &Workspace,
-    project: Backend,
-    request: GetContext,
-) -> Result<ContextReply> {
-    let beside = request_beside(&request);
-    let mut reply = project.call(request)?;
-    let Some(own) = workspace.personal_if_any() else {
-        return Ok(reply);
-    };
-    let mut added = context(&own, beside, project, &reply.context)?.context;
-    let teams = &mut reply.context;
-    for entry in added.entries.iter_mut().chain(&mut added.overruled) {
-        entry.id = own.config.label(&entry.id);
+/// A personal context that is being fetched while the project's store is opened and read.
+pub struct Pending(Option<(Workspace, JoinHandle<Result<Fetched>>)>);
+
+impl Pending {
+    pub fn start(workspace: &Workspace, asked: &GetContext) -> Self {
+        Self(workspace.personal_if_any().map(|own| {
+            let (store, mut request) = (own.personal(), request_beside(asked));
+            request.max_bytes = asked
+                .max_bytes
+                .map(|most| (most / SHARE_OF_BUDGET).max(LEAST_BYTES));
+            (own, thread::spawn(move || Fetched::read(&store, request)))
+        }))
     }
-    teams.text = after(&teams.text, &added.text);
-    teams.total_tokens = estimate_tokens(&teams.text);
-    teams.entries.extend(added.entries);
-    teams.overruled.extend(added.overruled);
-    Ok(reply)
+
+    /// Puts the personal block after the project's, if the user has such a store.
+    pub fn add_to(self, mut reply: ContextReply, project: Backend) -> Result<ContextReply> {
+        let Some((own, fetching)) = self.0 else {
+            return Ok(reply);
+        };
+        let fetched = fetching
+            .join()
+            .map_err(|_| Error::internal("the personal store could not be read"))??;
+        let mut added = fetched.beside(&own, project, &reply.context)?.context;
+        for entry in added.entries.iter_mut().chain(&mut added.overruled) {
+            entry.id = own.config.label(&entry.id);
+        }
+        let teams = &mut reply.context;
+        teams.text = after(&teams.text, &added.text);
+        teams.total_tokens += added.total_tokens;
+        teams.entries.extend(added.entries);
+        teams.overruled.extend(added.overruled);
+        Ok(reply)
+    }
 }
 
 /// Puts one block after another.
@@ -131,6 +164,7 @@ fn replace_line(context: &mut Context, id: ClaimId, line: String) {
         .find(|entry| entry.id == id.to_string())
     {
         context.text = context.text.replacen(&entry.text, &line, 1);
+        context.total_tokens = estimate_tokens(&context.text);
         entry.text = line;
     }
 }

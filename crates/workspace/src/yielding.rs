@@ -27,7 +27,7 @@ pub fn among(
     confirmed: &[(ClaimId, &str)],
     project: Backend,
 ) -> Result<Vec<(Claim, Claim)>> {
-    if claims.is_empty() {
+    if claims.is_empty() || confirmed.is_empty() {
         return Ok(Vec::new());
     }
     // A verdict takes the models, which a context does not wait for twice.

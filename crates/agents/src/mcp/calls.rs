@@ -353,9 +353,8 @@ impl Mcp {
                 ..Default::default()
             };
             match home {
-                Home::Machine(workspace, _) => {
-                    personal::context_of_both(workspace, backend, request)
-                }
+                Home::Machine(workspace, _) => personal::Pending::start(workspace, &request)
+                    .add_to(backend.call(request)?, backend),
                 Home::Server => backend.call(request),
             }
         });

@@ -33,12 +33,13 @@ pub fn context(app: &App, mut request: GetContext, host: Option<Host>) -> Result
     if !app.has_backend() && app.personal_if_any().is_none() {
         request.task = None;
     }
+    let own = personal::Pending::start(app, &request);
     let reply = app.with_backend(IfMissing::Empty, |backend| {
         // Today's checkout says nothing about an earlier time.
         if request.as_of.is_none() {
             request.checkout = checkout::lines(&app.config, backend, host, named.as_deref())?;
         }
-        personal::context_of_both(app, backend, request)
+        own.add_to(backend.call(request)?, backend)
     })?;
     note_skipped(app, &reply.skipped_checks);
     if !reply.missing_lines.is_empty() {

@@ -141,3 +141,8 @@ impl Session<'_> {
         Ok(done)
     }
 }
+
+/// A job of many steps calls this between them, so that a writer who is waiting gets the lock.
+pub(super) fn give_way() {
+    std::thread::sleep(std::time::Duration::from_millis(3));
+}

@@ -2,22 +2,26 @@
 
 mod http;
 mod index;
+mod locks;
 mod pages;
 mod parsing;
 mod processes;
 mod scan;
 mod seed;
 mod server;
+mod surfaces;
 mod timing;
 
 use crate::support::Result;
 
 type Benchmark = fn() -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 10] = [
+const BENCHMARKS: [(&str, Benchmark); 12] = [
     ("startup", processes::startup),
     ("hooks", processes::hooks),
     ("personal", processes::personal),
+    ("surfaces", surfaces::run),
+    ("locks", locks::run),
     ("pages", pages::run),
     ("growth", http::growth),
     ("crowd", http::crowd),

@@ -44,7 +44,10 @@ pub fn is_auto_memory(path: &Path) -> bool {
             .is_some_and(|above| above.ends_with("projects"));
     let files = topic_files(path);
     !files.is_empty()
-        && (is_claudes || (folder.join(INDEX).is_file() && files.iter().any(is_typed)))
+        && (is_claudes
+            || (folder.join(INDEX).is_file()
+                && !folder.join(".git").exists()
+                && files.iter().any(is_typed)))
 }
 
 fn topic_files(path: &Path) -> Vec<PathBuf> {

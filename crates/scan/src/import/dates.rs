@@ -9,6 +9,8 @@ const MILLISECONDS_FROM: f64 = 1e11;
 /// A smaller number is a year, an id or a spreadsheet's count of days.
 const SECONDS_FROM: f64 = 1e8;
 
+const WITH_MONTH_NAME: [&str; 5] = ["%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y"];
+
 /// A time with no zone is in UTC, and a bare day stands for its start.
 pub fn time(value: &Value) -> Option<Timestamp> {
     let text = value.as_str().unwrap_or_default().trim();
@@ -22,16 +24,29 @@ pub fn time(value: &Value) -> Option<Timestamp> {
             .ok()
             .filter(|_| number >= SECONDS_FROM);
     }
-    ["", "Z", "T00:00Z"]
+    let iso = with_dashes(text);
+    let in_words =
+        |form: &&str| Timestamp::strptime(format!("{form} %H %z"), format!("{text} 00 +0000")).ok();
+    let exact = ["", "Z", "T00:00Z"]
         .iter()
-        .find_map(|end| format!("{text}{end}").parse().ok())
+        .find_map(|end| format!("{iso}{end}").parse().ok());
+    exact.or_else(|| WITH_MONTH_NAME.iter().find_map(in_words))
+}
+
+/// With the year first, a date that has slashes has only one reading.
+fn with_dashes(text: &str) -> String {
+    if text.find('/') == Some(4) {
+        text.replacen('/', "-", 2)
+    } else {
+        text.to_owned()
+    }
 }
 
 /// A bare day stands for its end, and may be in words.
 pub fn end(value: &Value) -> Option<Timestamp> {
     let in_words = value
         .as_str()
-        .and_then(|text| parse_end(text, Timestamp::now()));
+        .and_then(|text| parse_end(&with_dashes(text.trim()), Timestamp::now()));
     in_words.or_else(|| time(value))
 }
 

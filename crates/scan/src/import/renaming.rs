@@ -66,7 +66,10 @@ pub fn renamed(mut fields: Map<String, Value>, names: &Names) -> Result<Map<Stri
         Some(name) => drop(rename(&mut fields, name, OBSERVED[0])),
         None => guess(&mut fields, &OBSERVED, |value| dates::time(value).is_some()),
     }
-    guess(&mut fields, &EXPIRES, |value| dates::end(value).is_some());
+    // An end that is passed over would be served for ever, so one that looks like a date must be read or refused.
+    guess(&mut fields, &EXPIRES, |value| {
+        value.to_string().contains(char::is_numeric) || dates::end(value).is_some()
+    });
     Ok(fields)
 }
 

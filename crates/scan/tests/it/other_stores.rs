@@ -130,3 +130,26 @@ fn auto_memory_gives_each_topic_whole_and_not_its_index() {
         ]
     );
 }
+
+#[test]
+fn a_date_with_one_reading_is_read_and_a_doubtful_end_is_refused() {
+    let read = |field: &str, date: &str| {
+        let record = serde_json::json!({ "memory": "Tea is free", field: date }).to_string();
+        parse("a.json", record.as_bytes(), None).map(|parsed| said(&parsed.rows).concat())
+    };
+    for date in ["2026/03/04", "4 March 2026", "Mar 4, 2026"] {
+        for field in ["created_at", "expiration_date"] {
+            assert_eq!(
+                read(field, date).unwrap(),
+                "Tea is free | 2026-03-04",
+                "{date}"
+            );
+        }
+    }
+    assert!(
+        read("expiration_date", "03/04/2026")
+            .unwrap_err()
+            .message
+            .contains("must be a date")
+    );
+}

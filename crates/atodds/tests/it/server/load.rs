@@ -1,6 +1,11 @@
 //! What one caller does must not hold up the others.
 
-use std::{io::Read, net::TcpStream, process::Stdio};
+use std::{
+    io::Read,
+    net::TcpStream,
+    process::Stdio,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use super::harness::*;
 use crate::sandbox::*;
@@ -54,4 +59,33 @@ fn health_says_when_the_models_are_missing() {
         server.send("GET /v1/health", &[], "").json["status"],
         "degraded"
     );
+}
+
+#[test]
+fn a_purge_finishes_beside_a_busy_writer() {
+    let store = Store::sqlite();
+    let is_done = AtomicBool::new(false);
+    let codes = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Ordering::SeqCst) {
+                store
+                    .atodds(&["remember", "--project", "other", FRIDAYS])
+                    .text();
+            }
+        });
+        let purge = |at: usize| {
+            store
+                .atodds(&["remember", &format!("Secret plan p{at}x")])
+                .run();
+            store
+                .atodds(&["purge", &format!("c-{at}"), "--yes"])
+                .token(&store.owner)
+                .run()
+                .code
+        };
+        let codes: Vec<i32> = (1..=20).map(purge).collect();
+        is_done.store(true, Ordering::SeqCst);
+        codes
+    });
+    assert_eq!(codes, [0; 20]);
 }

@@ -44,6 +44,8 @@ impl Session<'_> {
         if was_last_step {
             let (findings, digest) = self.findings(lines)?;
             self.finish_audit(findings, digest)?;
+        } else {
+            super::trying::give_way();
         }
         Ok(Audit {
             skipped_checks,

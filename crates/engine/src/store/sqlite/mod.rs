@@ -7,7 +7,8 @@ mod transaction;
 use std::{
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError, TryLockError},
-    time::Instant,
+    thread,
+    time::{Duration, Instant},
 };
 
 use atodds_core::Error;
@@ -162,10 +163,15 @@ impl Database for Sqlite {
         let connection = transaction::connection(&lease)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.execute_batch("PRAGMA synchronous = FULL; VACUUM")?;
-        let blocked: bool =
-            connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-        if blocked {
-            return Err(Error::storage("another process is still reading the store's log").into());
+        // SQLite does not wait for another process's checkpoint, as it does for a lock.
+        let started = Instant::now();
+        while connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+            if started.elapsed() >= BUSY_TIMEOUT {
+                return Err(
+                    Error::storage("another process is still reading the store's log").into(),
+                );
+            }
+            thread::sleep(Duration::from_millis(5));
         }
         Ok(())
     }

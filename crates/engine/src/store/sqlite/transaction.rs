@@ -1,9 +1,14 @@
 //! Runs the shared SQL on SQLite.
 
-use std::{borrow::Cow, sync::MutexGuard, time::Duration};
+use std::{
+    borrow::Cow,
+    sync::MutexGuard,
+    thread,
+    time::{Duration, Instant},
+};
 
 use atodds_core::{Error, Result, vector::cosine};
-use rusqlite::{Connection, functions::FunctionFlags};
+use rusqlite::{Connection, ErrorCode, functions::FunctionFlags};
 
 use super::schema::BUSY_TIMEOUT;
 use crate::store::{
@@ -13,6 +18,7 @@ use crate::store::{
     pool::Lease,
 };
 
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 const UPKEEP_TIMEOUT: Duration = Duration::from_millis(50);
 
 pub struct SqliteTransaction<'a> {
@@ -53,8 +59,7 @@ impl<'a> SqliteTransaction<'a> {
             has_actor,
         };
         let connection = connection(&transaction.lease)?;
-        connection.busy_timeout(timeout)?;
-        connection.execute_batch(begin)?;
+        begin_within(connection, begin, timeout)?;
         if let Access::Write { actor } = access {
             let sql = "INSERT INTO acting (actor, last_claim)
                        SELECT ?1, coalesce(max(last_claim), 0) FROM projects WHERE project = ?2";
@@ -62,6 +67,24 @@ impl<'a> SqliteTransaction<'a> {
         }
         Ok(transaction)
     }
+}
+
+/// SQLite's own waiting slows to ten looks a second, and would miss the gaps that a long job leaves.
+fn begin_within(connection: &Connection, begin: &str, timeout: Duration) -> rusqlite::Result<()> {
+    let started = Instant::now();
+    connection.busy_timeout(POLL_INTERVAL)?;
+    let begun = loop {
+        match connection.execute_batch(begin) {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                    && started.elapsed() < timeout =>
+            {
+                thread::sleep(POLL_INTERVAL)
+            }
+            begun => break begun,
+        }
+    };
+    connection.busy_timeout(BUSY_TIMEOUT).and(begun)
 }
 
 impl Drop for SqliteTransaction<'_> {
