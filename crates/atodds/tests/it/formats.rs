@@ -10,7 +10,7 @@ use std::{
 };
 
 use atodds_testing::{Postgres, execute};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{sandbox::Sandbox, server::harness::Store};
 
@@ -207,5 +207,26 @@ fn every_released_export_restores_whole() {
             .token(&store.owner)
             .text();
         check(&store, &fs::read_to_string(file).unwrap());
+    }
+}
+
+#[test]
+fn an_old_claim_about_oneself_gains_its_name_and_does_not_expire() {
+    let export = read(&first_format(), "sqlite.jsonl").replace(
+        "Releases need someone on call",
+        "I am on call until 10 June 2026",
+    );
+    for store in Store::both() {
+        store.sandbox.write("old.jsonl", &export);
+        store
+            .atodds(&["restore", "old.jsonl"])
+            .token(&store.owner)
+            .text();
+        let ben = json!({ "name": "ben", "kind": "human" });
+        let ben = store.serve().add_actor(&store.owner, ben);
+
+        let context = store.atodds(&["context"]).token(&ben).text();
+        let line = context.lines().find(|line| line.contains("I am on call"));
+        assert!(line.unwrap().contains("(\"I\" is ada)"), "{context}");
     }
 }
