@@ -930,6 +930,9 @@ class Caller(TypedDict):
 @final
 class Health(TypedDict):
     status: str
+    """`degraded` while a model has failed to load, and only rules check writes.
+    Otherwise `ok`.
+    """
     version: str
 
 
