@@ -16,7 +16,7 @@ use crate::{
     operation::Operation,
     protocol::{AGENT_HEADER, IDEMPOTENCY_HEADER, PROJECT_HEADER, too_large},
     random::random_name,
-    route::{Needs, Route},
+    route::Route,
 };
 
 const TRIES: u32 = 4;
@@ -167,11 +167,9 @@ impl Client {
             let started = Instant::now();
             let done = self.send(route, &target, &body, &options, &mut wait);
             // A server that is busy has done nothing. After any other failure it may have acted.
-            let is_safe_to_repeat = route.is_keyed
-                || route.method == Method::GET
-                || matches!(route.needs, Needs::Reader);
             let is_temporary = done.as_ref().is_err_and(|error| {
-                error.code == Code::Busy || (error.code == Code::Unavailable && is_safe_to_repeat)
+                error.code == Code::Busy
+                    || (error.code == Code::Unavailable && route.is_safe_to_repeat())
             });
             if !is_temporary
                 || tries >= TRIES

@@ -26,6 +26,8 @@ pub struct Route {
     pub is_queued: bool,
     /// Whether it acts on an `Idempotency-Key`. The others ignore one.
     pub is_keyed: bool,
+    /// Whether a second call does no harm even with no key.
+    pub is_idempotent: bool,
     pub most_bytes: usize,
     /// Whether a null field means something, and so is sent. Other requests leave them out.
     pub keeps_nulls: bool,
@@ -41,6 +43,7 @@ impl Route {
             needs,
             is_queued: false,
             is_keyed: false,
+            is_idempotent: false,
             most_bytes: limits::FILE_BYTES,
             keeps_nulls: false,
         }
@@ -69,6 +72,11 @@ impl Route {
         self
     }
 
+    pub const fn idempotent(mut self) -> Self {
+        self.is_idempotent = true;
+        self
+    }
+
     pub const fn creating(mut self) -> Self {
         self.success = StatusCode::CREATED;
         self
@@ -82,6 +90,14 @@ impl Route {
     pub const fn keeping_nulls(mut self) -> Self {
         self.keeps_nulls = true;
         self
+    }
+
+    /// Whether a call may be sent again when its reply is lost.
+    pub fn is_safe_to_repeat(&self) -> bool {
+        self.is_keyed
+            || self.is_idempotent
+            || self.method == Method::GET
+            || matches!(self.needs, Needs::Reader)
     }
 
     /// Returns the names that are in braces in the path.

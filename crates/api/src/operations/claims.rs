@@ -408,7 +408,9 @@ pub struct Recheck {
 
 impl Operation for Recheck {
     type Reply = Done<Rechecked>;
-    const ROUTE: Route = Route::post("/v1/rechecks", Needs::Writer).queued();
+    const ROUTE: Route = Route::post("/v1/rechecks", Needs::Writer)
+        .queued()
+        .idempotent();
 
     fn run(self, session: &Session) -> Result<Self::Reply> {
         session.catch_up(self.limit.unwrap_or(usize::MAX))

@@ -27,7 +27,9 @@ pub struct IssuePackets {
 
 impl Operation for IssuePackets {
     type Reply = PacketPage;
-    const ROUTE: Route = Route::post("/v1/packets", Needs::Writer).queued();
+    const ROUTE: Route = Route::post("/v1/packets", Needs::Writer)
+        .queued()
+        .idempotent();
 
     fn run(self, session: &Session) -> Result<Self::Reply> {
         session.packets(&PacketQuery {
