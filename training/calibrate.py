@@ -9,27 +9,29 @@ from functools import cache
 import numpy
 from sklearn.linear_model import LogisticRegression
 
-import judge
+import comparisons
+import marks
 import screen
-import train_notes
 from comparisons import Comparison, Pairing
 from corpus import ASSETS, Label
+from marks import probability
 
 # In a crowd the judge reads a pair from these odds of the screen, which keeps it from most writes
 # of real notes. In plain prose the shape of a difference says less, so more is let through.
-SCREEN = 0.045
-SCREEN_OF_PROSE = 0.022
+SCREEN = 0.1
+SCREEN_OF_PROSE = 0.045
 JUDGED_PER_WRITE = 3
 # The precision that each kind of store must reach, counting the alarms among its own lines.
-# Real lines are not labelled, and some that count as false alarms do contradict each other.
-PRECISION = {"real": 0.90, "claims": 0.96}
+# It is above the product's aim, since contradictions are rarer in a store than among these edits.
+PRECISION = {"real": 0.95, "claims": 0.98}
 # The precision for two texts alone, on look-alikes that were written to be hard.
-PRECISION_ALONE = 0.91
+PRECISION_ALONE = 0.94
 # From this score a pair is a suspect, so that about one suspect in three is real.
 SUSPECT = 0.2
 DUPLICATE = 0.8
 # The sets are weighted so that real text decides most.
-WEIGHTS = {"real-edits": 2.0, "real-pairs": 1.0, "real": 1.0, "claims": 1.0, "agent-notes": 0.5}
+WEIGHTS = {"real-edits": 2.0, "real-pairs": 1.0, "real": 1.0, "claims": 1.0}
+WEIGHTS |= {"agent-notes": 0.5, "rewrites": 0.5}
 
 
 @dataclass
@@ -47,8 +49,8 @@ class Reading:
         return self.comparison.label is Label.CONTRADICTION
 
 
-def log_odds(probability: float) -> float:
-    bounded = min(max(probability, 1e-4), 1 - 1e-4)
+def log_odds(chance: float) -> float:
+    bounded = min(max(chance, 1e-4), 1 - 1e-4)
     return math.log(bounded / (1 - bounded))
 
 
@@ -95,24 +97,18 @@ def chosen(found: list[Comparison]) -> list[tuple[Comparison, Pairing]]:
 
 
 def read(found: list[Comparison]) -> list[Reading]:
-    model, tokenizer = judge.load_merged(train_notes.ADAPTER), judge.load_tokenizer()
-    judge.use_bfloat16(model.requires_grad_(False))
-
-    def odds(texts: list[tuple[str, str]]) -> list[float]:
-        scores = judge.score(model, tokenizer, texts).softmax(-1)[:, Label.CONTRADICTION]
-        return [log_odds(score) for score in scores.tolist()]
-
-    pairings = chosen(found)
-    texts = [pairing.texts for _, pairing in pairings]
-    scores = odds(texts)
-    # What would be reported is read both ways, as on a write.
-    again = [at for at, score in enumerate(scores) if score > -2]
-    for at, second in zip(again, odds([(texts[at][1], texts[at][0]) for at in again]), strict=True):
-        scores[at] = (scores[at] + second) / 2
+    """`found` is all that was kept back, in the order in which the judge has scored it."""
+    one_way, swapped = (marks.clash_odds(marks.load(name)) for name in ("judge", "judge-swapped"))
+    for pairing, first, second in zip(
+        comparisons.pairings_of(found), one_way, swapped, strict=True
+    ):
+        # What would be reported is read both ways, as on a write.
+        pairing.mark = (first + second) / 2 if first > -2 else first
+    found = [comparison for comparison in found if comparison.source != "real-history"]
     nearest = nearest_of_writes(found)
     best: dict[int, Reading] = {}
-    for (comparison, pairing), score in zip(pairings, scores, strict=True):
-        known = best.get(id(comparison))
+    for comparison, pairing in chosen(found):
+        known, score = best.get(id(comparison)), log_odds(probability(pairing.mark))
         if known is None or score + pairing.screen / 2 > known.judge + known.screen / 2:
             behind = nearest[comparison.write] - likeness(pairing)
             best[id(comparison)] = Reading(
@@ -136,7 +132,7 @@ def score(reading: Reading, by: dict[str, float]) -> float:
     total = by["judge"] * reading.judge + by["screen"] * reading.screen + by["bias"]
     total += by["behind"] * reading.behind
     total += by["plain"] if reading.is_plain else 0
-    return 1 / (1 + math.exp(-total))
+    return probability(total)
 
 
 def measure(
@@ -172,7 +168,7 @@ def calibrate(readings: list[Reading]) -> dict[str, object]:
     stretch = (log_odds(threshold) - fixed) / (log_odds(of_lone_pairs) - fixed)
     alone = {name: round(weight * stretch, 3) for name, weight in alone.items()}
     alone["bias"] = round(alone["bias"] + fixed * (1 - stretch), 3)
-    for kind in ("real", "real-edits", "real-pairs", "agent-notes", "claims"):
+    for kind in ("real", "real-edits", "real-pairs", "rewrites", "agent-notes", "claims"):
         total = sum(it.clashes for it in in_stores if it.comparison.source.startswith(kind))
         precision, found = measure(passed, crowded, kind, threshold)
         print(f"{kind}: precision {precision:.3f}, {found} of {total}")

@@ -56,7 +56,7 @@ def read_folder(name: str) -> list[Store]:
 
 
 def read_hard_pairs() -> list[tuple[str, str, Label]]:
-    """The pairs that `mine.py` found, as they were then labelled."""
+    """Neighbours that a model took for contradictions, as they were then labelled."""
     found = []
     for path in sorted((HERE / "corpus/hard-pairs").glob("*.tsv")):
         for line in path.read_text(encoding="utf-8").splitlines():
@@ -67,15 +67,3 @@ def read_hard_pairs() -> list[tuple[str, str, Label]]:
 
 def calibration_domains() -> set[str]:
     return set((HERE / "calibration-domains.txt").read_text(encoding="utf-8").split())
-
-
-def read_split() -> tuple[list[Store], list[Store]]:
-    """The stores to train on, and the whole domains kept back for calibration."""
-    kept_back = calibration_domains()
-    stores = read_folder("claims")
-    if missing := kept_back - {store.name for store in stores}:
-        raise ValueError(f"calibration-domains.txt names no corpus file: {sorted(missing)}")
-    return (
-        [store for store in stores if store.name not in kept_back],
-        [store for store in stores if store.name in kept_back],
-    )

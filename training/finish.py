@@ -8,14 +8,16 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file, save_file
+from transformers import AutoModel, AutoTokenizer
 
 import comparisons
+import distil
 import judge
-import train_notes
 from corpus import HERE
-from neighbours import Embedder
 
 REFERENCE = HERE.parent / "crates/models/tests/pytorch-reference.json"
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+EMBEDDER_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 RANGE_PAIRS = 256
 REFERENCE_PAIRS = 48
 
@@ -42,6 +44,14 @@ def input_ranges(model: Any, tokenizer: Any, texts: list[tuple[str, str]]) -> di
     return {name: value.half() for name, value in ranges.items()}
 
 
+def embed(texts: list[str]) -> Any:
+    tokenizer = AutoTokenizer.from_pretrained(EMBEDDER, revision=EMBEDDER_REVISION)
+    model = AutoModel.from_pretrained(EMBEDDER, revision=EMBEDDER_REVISION).eval()
+    batch = tokenizer(texts, padding=True, return_tensors="pt")
+    states = model(**batch).last_hidden_state * batch["attention_mask"][..., None]
+    return torch.nn.functional.normalize(states.sum(1), dim=1)
+
+
 @torch.no_grad()
 def reference(model: Any, tokenizer: Any, texts: list[tuple[str, str]]) -> dict[str, Any]:
     """Scores from the library's own forward pass, in floats."""
@@ -50,16 +60,16 @@ def reference(model: Any, tokenizer: Any, texts: list[tuple[str, str]]) -> dict[
         scores = model(**tokenizer(a, b, return_tensors="pt")).logits.softmax(-1)[0].tolist()
         scored.append({"a": a, "b": b, "duplicate": scores[0], "contradiction": scores[2]})
     sentences = [a for a, _ in texts[-3:]]
-    vectors = [[round(x, 5) for x in row] for row in Embedder().embed(sentences).tolist()]
+    vectors = [[round(x, 5) for x in row] for row in embed(sentences).tolist()]
     return {"pairs": scored, "sentences": sentences, "vectors": vectors}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("adapter", type=Path, nargs="?", default=train_notes.ADAPTER)
+    parser.add_argument("adapter", type=Path, nargs="?", default=distil.ADAPTER)
     trained = parser.parse_args().adapter
     rng = random.Random(0)
-    labelled = [it for it in comparisons.read()[1] if it.pairings and not it.is_neighbour]
+    labelled = [it for it in comparisons.read_rated() if it.pairings and not it.is_neighbour]
     training = [it.pairings[0].texts for it in labelled if not it.is_kept_back]
     # The reference is committed, so it holds only text that was written for this project.
     kept_back = [

@@ -1,4 +1,4 @@
-"""The base model with its adapter: loading, a quick forward pass for CPUs, and the shipped file."""
+"""The base model with its adapter: loading, a quick forward pass, and the shipped file."""
 
 import math
 from collections.abc import Iterator
@@ -19,8 +19,10 @@ RANK = 16
 SCALE = 2
 # Below this distance DeBERTa's relative positions are not bucketed, which `forward` relies on.
 MAX_TOKENS = 128
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # Without the CPU's own instructions for it, bfloat16 is far slower than float32.
-BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+BFLOAT16 = DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
+SCORED_TOKENS = 32_768 if DEVICE == "cuda" else 1024
 NARROW = torch.bfloat16 if BFLOAT16 else torch.float32
 
 Tensors = dict[str, torch.Tensor]
@@ -30,9 +32,9 @@ def load_tokenizer() -> Any:
     return AutoTokenizer.from_pretrained(BASE, revision=BASE_REVISION)
 
 
-def load_base() -> Any:
+def load_base(name: str = BASE, revision: str = BASE_REVISION) -> Any:
     return AutoModelForSequenceClassification.from_pretrained(
-        BASE, revision=BASE_REVISION, dtype=torch.float32
+        name, revision=revision, dtype=torch.float32
     ).eval()
 
 
@@ -51,20 +53,7 @@ def save_adapter(model: Any, path: Path) -> None:
         if hasattr(module, "lora_A"):
             tensors[f"{name}.lora_a"] = module.lora_A["default"].weight
             tensors[f"{name}.lora_b"] = module.lora_B["default"].weight * SCALE
-    save_file({name: value.detach().half().contiguous() for name, value in tensors.items()}, path)
-
-
-@torch.no_grad()
-def load_adapter(model: Any, tensors: Tensors) -> None:
-    """Undoes `save_adapter`, so that training can go on."""
-    for name, value in tensors.items():
-        module, _, part = name.rpartition(".")
-        if part == "lora_a":
-            model.get_submodule(module).lora_A["default"].weight.copy_(value)
-        elif part == "lora_b":
-            model.get_submodule(module).lora_B["default"].weight.copy_(value / SCALE)
-        elif part in ("weight", "bias"):
-            model.get_parameter(name).copy_(value)
+    save_file({name: value.detach().half().cpu() for name, value in tensors.items()}, path)
 
 
 @torch.no_grad()
@@ -96,15 +85,15 @@ def forward(model: Any, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
     length = ids.shape[1]
     centre = model.config.position_buckets
     positions = encoder.get_rel_embedding()[None, centre - length + 1 : centre + length]
-    offsets = torch.arange(length)[:, None] - torch.arange(length)[None] + length - 1
-    offsets = offsets.expand(len(ids), heads, length, length)
+    ids, mask, places = ids.to(DEVICE), mask.to(DEVICE), torch.arange(length, device=DEVICE)
+    offsets = (places[:, None] - places[None] + length - 1).expand(len(ids), heads, -1, -1)
     padding = (1.0 - mask[:, None, None, :]) * -1e4
 
     def split(states: torch.Tensor) -> torch.Tensor:
         return states.unflatten(-1, (heads, -1)).transpose(1, 2)
 
     states = model.deberta.embeddings(input_ids=ids, mask=mask)
-    with torch.autocast("cpu", dtype=torch.bfloat16, enabled=BFLOAT16):
+    with torch.autocast(DEVICE, dtype=torch.bfloat16, enabled=BFLOAT16):
         for layer in encoder.layer:
             attention = layer.attention.self
             narrow = states.to(NARROW)
@@ -139,7 +128,9 @@ def batches(
 
 @torch.no_grad()
 def score(model: Any, tokenizer: Any, pairs: list[tuple[str, str]]) -> torch.Tensor:
-    logits = torch.empty(len(pairs), 3)
-    for rows, ids, mask in batches(tokenizer, pairs, 1024):
-        logits[rows] = forward(model, ids, mask)
-    return logits
+    """The logits of each pair. A pair that comes several times is read once."""
+    places = {pair: place for place, pair in enumerate(dict.fromkeys(pairs))}
+    logits = torch.empty(len(places), 3)
+    for rows, ids, mask in batches(tokenizer, list(places), SCORED_TOKENS):
+        logits[rows] = forward(model, ids, mask).cpu()
+    return logits[[places[pair] for pair in pairs]]

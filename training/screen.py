@@ -7,13 +7,15 @@ import lightgbm
 import numpy
 
 import comparisons
-from comparisons import Comparison
-from corpus import ASSETS, RUNS, Label
+import marks
+from comparisons import Comparison, Pairing
+from corpus import ASSETS, RUNS
+from marks import probability
 
 MODEL = RUNS / "screen.txt"
 TREES = 300
 SETTINGS = {
-    "objective": "binary",
+    "objective": "cross_entropy",
     "learning_rate": 0.06,
     "num_leaves": 24,
     "min_data_in_leaf": 40,
@@ -25,34 +27,31 @@ SETTINGS = {
     "verbose": -1,
 }
 # Real text counts most. Invented instruction files and briefs are far from what stores hold.
-WEIGHTS = {"real-edits": 3.0, "real-pairs": 3.0, "real": 2.0, "agent-notes": 1.5, "changes": 1.5}
+WEIGHTS = {"real-edits": 3.0, "real-pairs": 3.0, "real": 1.0, "real-history": 1.0}
+WEIGHTS |= {"rewrites": 1.5, "agent-notes": 1.5, "changes": 1.5}
 WEIGHTS |= {"claims": 0.7, "siblings": 0.7, "life-moves-on": 0.7, "hard-pairs": 0.5}
 OTHER_WEIGHT = 0.15
 
 
 def rate(model: Any, found: list[Comparison]) -> None:
-    pairings = [pairing for comparison in found for pairing in comparison.pairings]
+    pairings = comparisons.pairings_of(found)
     features = numpy.array([pairing.features for pairing in pairings], dtype=numpy.float32)
     for pairing, odds in zip(pairings, model.predict(features, raw_score=True), strict=True):
         pairing.screen = float(odds)
 
 
 def read_rated() -> list[Comparison]:
+    """The comparisons with their features, as the shipped trees rate them."""
     found = comparisons.read()[1]
     rate(lightgbm.Booster(model_file=MODEL), found)
     return found
 
 
-def grow(found: list[Comparison]) -> Any:
-    """No two facts of compatible notes clash. Of contradicting notes, the likeliest two do."""
-    features, labels, weights = [], [], []
-    for comparison in found:
-        clashes = comparison.label is Label.CONTRADICTION
-        for pairing in [comparison.likeliest()] if clashes else comparison.pairings:
-            features.append(pairing.features)
-            labels.append(clashes)
-            weights.append(WEIGHTS.get(comparison.source, OTHER_WEIGHT))
-    data = lightgbm.Dataset(numpy.array(features, dtype=numpy.float32), labels, weight=weights)
+def grow(examples: list[tuple[Comparison, Pairing, float]]) -> Any:
+    """Each example ends with how likely its facts are to clash."""
+    features = numpy.array([pairing.features for _, pairing, _ in examples], dtype=numpy.float32)
+    weights = [WEIGHTS.get(comparison.source, OTHER_WEIGHT) for comparison, _, _ in examples]
+    data = lightgbm.Dataset(features, [chance for _, _, chance in examples], weight=weights)
     return lightgbm.train(SETTINGS, data, TREES)
 
 
@@ -66,11 +65,9 @@ def nested(node: dict[str, Any]) -> Any:
 
 def main() -> None:
     names, found = comparisons.read()
-    training = [it for it in found if it.can_teach()]
-    # The first trees learn where the clashing facts are known, and point them out to the second.
-    known = [it for it in training if len(it.pairings) == 1 or it.label is not Label.CONTRADICTION]
-    rate(grow(known), training)
-    model = grow(training)
+    marks.give_teachers(found)
+    training = [it for it in found if not it.is_kept_back]
+    model = grow([(it, own, probability(own.mark)) for it in training for own in it.pairings])
     model.save_model(MODEL)
     trees = [nested(tree["tree_structure"]) for tree in model.dump_model()["tree_info"]]
     text = json.dumps({"features": names, "trees": trees}, separators=(",", ":"))

@@ -11,19 +11,19 @@ import time
 from pathlib import Path
 
 import judge
-import pairs
-from corpus import HERE, read_split
+from corpus import HERE, calibration_domains, read_folder
 
 RELEASE = HERE.parent / "target/release"
 TOKENS = range(30, 35)
 PAIRS = 96
+STORES = [store for store in read_folder("claims") if store.name in calibration_domains()]
 
 
 def in_pytorch() -> tuple[list[tuple[str, str]], list[float]]:
     """The pairs that were timed, and seconds a pair: alone, and in batches of eight."""
     model, tokenizer = judge.load_merged(judge.ADAPTER), judge.load_tokenizer()
     model.requires_grad_(False)
-    written = [(pair.a, pair.b) for store in read_split()[1] for pair in pairs.written(store)]
+    written = [(store.standing[it.anchor], it.text) for store in STORES for it in store.arrivals]
     texts = [pair for pair in written if len(tokenizer(*pair)["input_ids"]) in TOKENS][:PAIRS]
 
     def seconds(batch: list[tuple[str, str]]) -> float:
@@ -41,7 +41,7 @@ def in_pytorch() -> tuple[list[tuple[str, str]], list[float]]:
 
 def cold_writes() -> tuple[float, float]:
     """Median seconds and peak megabytes of `atodds remember` as a new process."""
-    store = read_split()[1][-1]
+    store = STORES[-1]
     with tempfile.TemporaryDirectory() as folder:
         env = {name: value for name, value in os.environ.items() if name != "ATODDS_TOKEN"}
         remember = [str(RELEASE / "atodds"), "--db", f"{folder}/store.db", "remember", "--"]

@@ -23,8 +23,10 @@ Row = dict[str, Any]
 KEPT_BACK_EVERY = {"real": 4, "agent-notes": 8, "directive-pairs": 9, "directive-look-alikes": 9}
 # A line of these folders is paired with so many standing neighbours. Elsewhere they may disagree.
 NEIGHBOURS = {"real": 4, "claims": 4, "agent-notes": 4, "siblings": 2, "life-moves-on": 2}
+NEIGHBOURS |= {"real-history": 5, "writing-briefs": 2, "changes": 2}
 FOLDERS = ["claims", "writing-briefs", "siblings", "life-moves-on", "agent-notes", "changes"]
 PAIRS = fetch_real.table("pairs.tsv")
+REWRITES = fetch_real.table("rewrites.tsv")
 HEADING = re.compile(r"\[([^]]*)\] (.*)")
 
 
@@ -32,7 +34,7 @@ def store(source: str, name: str, standing: list[Row], arrivals: list[Row]) -> R
     if source == "claims":
         is_kept_back = name in corpus.calibration_domains()
     else:
-        every = KEPT_BACK_EVERY.get("real" if source.startswith("real") else source)
+        every = KEPT_BACK_EVERY.get("real" if source.startswith(("real", "rewrites")) else source)
         number = int(hashlib.sha256(name.encode()).hexdigest(), 16)
         is_kept_back = every is not None and number % every == 0
     return {
@@ -67,6 +69,9 @@ def real(folder: Path) -> Iterator[Row]:
         yield of_pairs("real-edits", name, pairs)
         texts = [row["text"] for row in lines[name]] + [row[side] for row in rows for side in "ab"]
         yield of_pairs("real-pairs", name, labelled_pairs(name, texts))
+        yield of_pairs("rewrites", name, rewrites(name, texts))
+        # Lines of every age meet here, with no label, so that the teacher can mark those that clash.
+        yield store("real-history", name, [{"text": text} for text in dict.fromkeys(texts)], [])
 
 
 def labelled_pairs(repository: str, texts: list[str]) -> list[tuple[Row, Row, str]]:
@@ -79,6 +84,16 @@ def labelled_pairs(repository: str, texts: list[str]) -> list[tuple[Row, Row, st
             clash = [int(at) for at in row["clash"].split()] or None
             pairs.append(({"text": a}, {"text": b, "clash": clash}, row["label"]))
     return pairs
+
+
+def rewrites(repository: str, texts: list[str]) -> list[tuple[Row, Row, str]]:
+    """The rows of real/rewrites.tsv: notes written to clash with a real line, or not."""
+    by_hash = {fetch_real.digest(text): text for text in texts}
+    return [
+        ({"text": by_hash[row["hash"]]}, {"text": row["text"]}, row["label"])
+        for row in REWRITES
+        if row["repo"] == repository and row["hash"] in by_hash
+    ]
 
 
 def under_heading(text: str) -> Row:

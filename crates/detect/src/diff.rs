@@ -9,6 +9,8 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 /// The judge is shown this many tokens at each end of a longer stretch.
 const KEPT_AT_ENDS: usize = 4;
 const LONGEST_WHOLE_STRETCH: usize = 10;
+/// The clash is somewhere in what differs, so such a stretch is given this many times the room.
+const ROOM_FOR_DIFFERENCES: usize = 3;
 /// A pair of no more tokens than this is shown to the judge uncut.
 const SHORT_PAIR_TOKENS: usize = 36;
 const LONGEST_MARK_TOKENS: usize = 4;
@@ -204,9 +206,13 @@ impl<'a> Diff<'a> {
                     .iter()
                     .map(|token| token.written.as_str())
                     .collect();
-                let most = LONGEST_WHOLE_STRETCH * if stretch.is_same { 1 } else { 2 };
-                if is_long && words.len() > most {
-                    let kept = KEPT_AT_ENDS * if stretch.is_same { 1 } else { 2 };
+                let room = if stretch.is_same {
+                    1
+                } else {
+                    ROOM_FOR_DIFFERENCES
+                };
+                if is_long && words.len() > LONGEST_WHOLE_STRETCH * room {
+                    let kept = KEPT_AT_ENDS * room;
                     words.splice(kept..words.len() - kept, ["~"]);
                 }
                 // A mark that touches a word would make the tokenizer cut that word into odd pieces.
