@@ -213,9 +213,7 @@ fn apply_rules(older: &ReadFact, newer: &ReadFact, framing: &Framing) -> RuleOut
         // Among claims, a stated exception often stands apart from its rule, and is no conflict.
         let are_standing_orders = matches!(framing, Framing::Directives { standing: true, .. });
         let apply_together = triggers.is_some() || (are_standing_orders && meeting.is_none());
-        if apply_together
-            && let Some(evidence) = rules::waiver(&older.reading.text, &newer.reading.text)
-        {
+        if apply_together && let Some(evidence) = older.duties.clash(&newer.duties) {
             return RuleOutcome::decided(RuleResult::Clash(evidence));
         }
         if let Some((x, y)) = triggers {

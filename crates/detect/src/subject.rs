@@ -26,6 +26,7 @@ pub(crate) struct ReadFact {
     pub wording: String,
     pub reading: Reading,
     pub conditional: Option<Conditional>,
+    pub duties: rules::Duties,
     pub tokens: Vec<Token>,
     pub terms: TermSet,
     /// The terms that follow a negation in their clause.
@@ -53,6 +54,7 @@ impl ReadFact {
             wording: rules::exact_wording(text),
             reading: Reading::new(text),
             conditional: rules::split_condition(text),
+            duties: rules::Duties::of(text),
             tokens: diff::tokens(text),
             terms: TermSet::of(text),
             denied: TermSet::of(&denied),

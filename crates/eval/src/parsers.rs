@@ -123,7 +123,10 @@ fn note(text: &str) {
 fn conditions(text: &str) {
     let other = text.replacen("80", "60", 1);
     black_box(rules::split_condition(text).map(|split| split.effect.of(text)));
-    black_box((rules::meeting(text, &other), rules::waiver(text, &other)));
+    black_box((
+        rules::meeting(text, &other),
+        rules::Duties::of(text).clash(&rules::Duties::of(&other)),
+    ));
 }
 
 fn directives(text: &str) {

@@ -51,6 +51,7 @@ pub struct Finding {
     pub why: String,
     pub actionable_question: String,
     pub recommendation: Recommendation,
+    /// A conflict has two sides, which the other places that a reader has named may follow.
     pub sides: Vec<Side>,
     /// Only a conflict has evidence.
     pub evidence: Option<Evidence>,
@@ -127,6 +128,14 @@ fn texts(sides: &[Side]) -> impl Iterator<Item = &str> {
 impl Finding {
     pub fn is_an_id(text: &str) -> bool {
         text.len() == digest("").len() && text.chars().all(|c| c.is_ascii_hexdigit())
+    }
+
+    /// The two sides that a ruling chooses between, if the finding has such.
+    pub fn rivals(&self) -> Option<[&Side; 2]> {
+        match (&self.sides[..], &self.evidence) {
+            ([a, b], _) | ([a, b, ..], Some(_)) => Some([a, b]),
+            _ => None,
+        }
     }
 
     /// Reports two directives that cannot both be obeyed. Their scopes and ranks decide the type.

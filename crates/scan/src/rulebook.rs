@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use atodds_core::text::terms;
+use atodds_core::text::TermSet;
 use atodds_detect::{
     Crowd, Detector, Framing, Plan, Subject,
     rules::{
@@ -12,6 +12,7 @@ use atodds_detect::{
     },
     scope,
 };
+use rayon::prelude::*;
 
 use crate::{
     Document, Loading,
@@ -29,6 +30,7 @@ pub struct RulebookEntry<'a> {
     /// There is always at least one place.
     pub places: Vec<Place<'a>>,
     pub(crate) clauses: Vec<Clause>,
+    terms: TermSet,
     stance: Stance,
 }
 
@@ -58,13 +60,14 @@ impl<'a> Rulebook<'a> {
             let clauses = clauses::split(&subject.text);
             let stance = Stance::of(&clauses, places[0].directive.mood);
             RulebookEntry {
+                terms: TermSet::of(&subject.text),
                 subject,
                 places,
                 clauses,
                 stance,
             }
         };
-        let rules: Vec<RulebookEntry> = subjects.into_iter().zip(groups).map(rule).collect();
+        let rules: Vec<RulebookEntry> = subjects.into_par_iter().zip(groups).map(rule).collect();
 
         let files_meet = meeting_table(documents, &mirrors);
         Self {
@@ -130,10 +133,7 @@ impl<'a> Rulebook<'a> {
     pub fn plan(&self, [a, b]: [usize; 2], places: [Place; 2]) -> Plan {
         let (older, newer) = (self.rules[a].subject.clone(), self.rules[b].subject.clone());
         // Lines with no word in common must convince the judge as they would in a large set.
-        let newer_terms = terms(&newer.text);
-        let share_a_term = terms(&older.text)
-            .iter()
-            .any(|term| newer_terms.contains(term));
+        let share_a_term = self.rules[a].terms.shared(&self.rules[b].terms) > 0;
         let crowd = if self.is_breach([a, b]) {
             // The words have singled this pair out, so it is not one of many.
             Crowd::ALONE

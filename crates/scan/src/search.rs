@@ -125,8 +125,8 @@ impl Scanned {
             .collect();
         let file_of = |side: &Side| lines.get(&(side.path.as_ref()?, &side.text)).copied();
         self.retain(|finding| {
-            let met_before = match (&finding.evidence, &finding.sides[..]) {
-                (Some(_), [a, b]) => file_of(a)
+            let met_before = match (&finding.evidence, finding.rivals()) {
+                (Some(_), Some([a, b])) => file_of(a)
                     .zip(file_of(b))
                     .is_some_and(|(a, b)| a.can_meet(b)),
                 _ => false,

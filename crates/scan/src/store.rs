@@ -85,10 +85,8 @@ pub fn rows_of(finding: &Finding, documents: &[Document]) -> Option<[Row; 2]> {
             draft: Draft::new(&side.text),
         }))
     };
-    match &finding.sides[..] {
-        [a, b] => Some([row_of(a)?, row_of(b)?]),
-        _ => None,
-    }
+    let [a, b] = finding.rivals()?;
+    Some([row_of(a)?, row_of(b)?])
 }
 
 /// Only a person can put claims in the `core` layer, so an agent's import leaves them in `memory`.

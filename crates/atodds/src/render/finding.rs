@@ -93,7 +93,8 @@ fn finding(finding: &Finding, label: &str, documents: &[Document]) -> String {
         paint(STRONG, one_line(&finding.actionable_question)),
         style::id(&finding.id)
     );
-    for side in finding.sides.iter().take(MOST_SIDES) {
+    let shown = finding.rivals().map_or(MOST_SIDES, |rivals| rivals.len());
+    for side in finding.sides.iter().take(shown) {
         let key = side
             .key
             .as_ref()
@@ -112,7 +113,7 @@ fn finding(finding: &Finding, label: &str, documents: &[Document]) -> String {
     let unshown = finding
         .sides
         .iter()
-        .skip(MOST_SIDES)
+        .skip(shown)
         .map(|side| one_line(&side.place()))
         .collect::<Vec<_>>()
         .join(", ");

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::{Item, quotes};
 
 const MOST_CONFLICTS: usize = 200;
+const MOST_OTHER_PLACES: usize = 8;
 /// Looking for the answer in a longer text would take too long.
 const LONGEST_REPLY: usize = 1 << 20;
 const LIKELY_SCORE: f64 = 0.5;
@@ -27,6 +28,8 @@ pub struct Reading {
 pub struct Conflict {
     /// The sides are in the order of the packet's items.
     pub sides: [Quoted; 2],
+    /// Other places that take one of the sides, and so need mending too.
+    pub also: Vec<Quoted>,
     /// A conflict that the reader is not sure of is only a suspect.
     pub is_sure: bool,
     pub why: Option<String>,
@@ -131,8 +134,12 @@ fn conflict(entry: &Value, items: &[Item]) -> std::result::Result<Conflict, Stri
         return Err("has the same text on both sides".into());
     }
     let name = |field: &str| entry[field].as_str().map(|name| name.trim().to_lowercase());
+    // The conflict stands on its two sides, so a faulty quote among the rest is only left out.
+    let others = entry["also"].as_array().into_iter().flatten();
+    let also = others.filter_map(|place| quoted(place, items).ok());
     Ok(Conflict {
         sides,
+        also: also.take(MOST_OTHER_PLACES).collect(),
         is_sure: name("confidence").is_some_and(|name| name == "sure"),
         why: own_words(&entry["why"]),
         question: own_words(&entry["question"]),

@@ -63,10 +63,11 @@ pub fn announces_change(text: &str) -> bool {
 
 /// Finds "we moved from X to Y" or "we stopped using X" after an older "we use X".
 pub fn clash(older: &Reading, newer: &Reading) -> Option<Evidence> {
-    if !older.affirms() || older.past || !newer.affirms() || announces_change(&older.text) {
+    if !older.affirms() || older.past || !newer.affirms() {
         return None;
     }
-    let (subject, left_behind, successor) = departure(newer)?;
+    let (subject, left_behind, successor) =
+        departure(newer).filter(|_| !announces_change(&older.text))?;
     let mentioned = older
         .parts
         .windows(left_behind.len())

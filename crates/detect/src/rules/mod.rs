@@ -20,7 +20,7 @@ pub use difference::differing_spans;
 pub use merge::{exact_wording, loses_nothing};
 pub use quantity::align_units;
 pub use reading::Reading;
-pub use waiver::clash as waiver;
+pub use waiver::Duties;
 
 use atodds_core::records::{Check, Evidence};
 

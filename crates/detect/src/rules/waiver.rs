@@ -24,23 +24,37 @@ struct Thing {
     span: Span,
 }
 
-pub fn clash(older: &str, newer: &str) -> Option<Evidence> {
-    let (a, b) = (words(older), words(newer));
-    let find = |demanding: &[Word], waiving: &[Word]| {
-        let waived = waived(waiving);
-        demanded(demanding).into_iter().find_map(|thing| {
+/// What a text demands outright, and what it says to skip.
+pub struct Duties {
+    demanded: Vec<Thing>,
+    waived: Vec<Thing>,
+}
+
+impl Duties {
+    pub fn of(text: &str) -> Self {
+        let words = words(text);
+        Self {
+            demanded: demanded(&words),
+            waived: waived(&words),
+        }
+    }
+
+    /// Finds a demand of these that the other text waives, and returns where each names it.
+    fn waived_by(&self, other: &Self) -> Option<(Span, Span)> {
+        self.demanded.iter().find_map(|thing| {
             // "Unit tests" are tests, and are not "browser tests".
-            let is_same_thing = |other: &&Thing| {
-                other.words.ends_with(&thing.words) || thing.words.ends_with(&other.words)
+            let is_same_thing = |waived: &&Thing| {
+                waived.words.ends_with(&thing.words) || thing.words.ends_with(&waived.words)
             };
-            waived
-                .iter()
-                .find(is_same_thing)
-                .map(|other| (thing.span, other.span))
+            Some((thing.span, other.waived.iter().find(is_same_thing)?.span))
         })
-    };
-    let (span_a, span_b) = find(&a, &b).or_else(|| find(&b, &a).map(|(b, a)| (a, b)))?;
-    Some(Evidence::between(Check::Waiver, span_a, span_b))
+    }
+
+    pub fn clash(&self, newer: &Self) -> Option<Evidence> {
+        let other_way = || newer.waived_by(self).map(|(b, a)| (a, b));
+        let (span_a, span_b) = self.waived_by(newer).or_else(other_way)?;
+        Some(Evidence::between(Check::Waiver, span_a, span_b))
+    }
 }
 
 fn is(words: &[Word], at: usize, wanted: &[&str]) -> bool {

@@ -390,8 +390,8 @@ fn skipping_what_is_demanded_outright_is_a_waiver() {
             false,
         ),
     ] {
-        let found =
-            [(demand, waiver), (waiver, demand)].map(|(a, b)| rules::waiver(a, b).is_some());
+        let found = [(demand, waiver), (waiver, demand)]
+            .map(|(a, b)| rules::Duties::of(a).clash(&rules::Duties::of(b)).is_some());
         assert_eq!(found, [clashes; 2], "{demand:?} and {waiver:?}");
     }
 }

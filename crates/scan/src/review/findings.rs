@@ -6,12 +6,14 @@ use atodds_core::records::{Impact, TensionType};
 use atodds_detect::reader::{Conflict, Item, Quoted};
 use serde::{Deserialize, Serialize};
 
-use crate::{Directive, Document, Finding, Mood, Scanned, place::Place};
+use crate::{Directive, Document, Finding, Mood, Scanned, Side, place::Place};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Kept {
     sides: [KeptSide; 2],
+    #[serde(default)]
+    also: Vec<KeptSide>,
     is_sure: bool,
     why: Option<String>,
     question: Option<String>,
@@ -98,8 +100,12 @@ impl Kept {
     /// `prefix` leads from the project's root to the folder that the items' paths start in.
     pub fn of(conflict: &Conflict, items: &[Item], prefix: &str) -> Option<Self> {
         let [a, b] = conflict.sides.map(|side| KeptSide::of(side, items, prefix));
+        let also = conflict.also.iter();
         Some(Self {
             sides: [a?, b?],
+            also: also
+                .filter_map(|&place| KeptSide::of(place, items, prefix))
+                .collect(),
             is_sure: conflict.is_sure,
             why: conflict.why.clone(),
             question: conflict.question.clone(),
@@ -120,13 +126,14 @@ impl Kept {
 
     /// Adds the conflict to a scan, if both its sides still stand in the documents.
     pub fn add_to(&self, scanned: &mut Scanned, documents: &[Document], prefix: &str) {
-        let [Some(a), Some(b)] = self.sides.each_ref().map(|side| {
+        let locate = |side: &KeptSide| {
             let path = side.path.strip_prefix(prefix)?;
             let file = documents
                 .iter()
                 .position(|document| document.path == path)?;
             Some((file, side.locate(&documents[file])?))
-        }) else {
+        };
+        let [Some(a), Some(b)] = self.sides.each_ref().map(locate) else {
             return;
         };
         let parsed = [&a, &b].map(|(file, quote)| directive_at(&documents[*file], quote));
@@ -141,12 +148,28 @@ impl Kept {
             places,
             Conflict::evidence(self.is_sure, self.why.as_deref()),
         );
-        let finding = Finding {
+        let mut finding = Finding {
             kind: self.kind.map_or(usual.kind, Into::into),
             impact: self.impact.unwrap_or(usual.impact),
             actionable_question: self.question.clone().unwrap_or(usual.actionable_question),
             ..usual
         };
+        for (file, quote) in self.also.iter().filter_map(locate) {
+            let document = &documents[file];
+            let directive = directive_at(document, &quote).unwrap_or(&quote);
+            let side = Side::from(&Place {
+                file,
+                document,
+                directive,
+            });
+            if finding
+                .sides
+                .iter()
+                .all(|known| known.place() != side.place())
+            {
+                finding.sides.push(side);
+            }
+        }
         // Of two findings with one id the first is kept, and a reader's words are the better ones.
         if self.is_sure {
             scanned.findings.insert(0, finding);

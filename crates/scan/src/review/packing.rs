@@ -35,6 +35,8 @@ struct Part {
     sections: Vec<usize>,
     size: usize,
     digest: String,
+    /// The skill or command that loads it, if any.
+    task: Option<String>,
 }
 
 /// A packet that is being filled.
@@ -77,19 +79,28 @@ pub fn pack(documents: &[Document], read: &BTreeSet<String>) -> Vec<Packed> {
     packed.collect()
 }
 
+/// The files of one skill are read together, so they share a home if one can hold them.
 fn homes(parts: &[&Part], most_bytes: usize) -> Vec<Draft> {
     let mut drafts: Vec<Draft> = Vec::new();
-    for part in parts {
-        if drafts
-            .last()
-            .is_none_or(|last| last.home_size + part.size > most_bytes)
-        {
-            drafts.push(Draft::default());
-        }
-        if let Some(draft) = drafts.last_mut() {
-            draft.sections.extend(&part.sections);
-            draft.covers.push(part.digest.clone());
-            draft.home_size += part.size;
+    for together in parts.chunk_by(|one, next| one.task.is_some() && one.task == next.task) {
+        let whole: usize = together.iter().map(|part| part.size).sum();
+        for (at, part) in together.iter().enumerate() {
+            let needed = if at == 0 && whole <= most_bytes {
+                whole
+            } else {
+                part.size
+            };
+            if drafts
+                .last()
+                .is_none_or(|last| last.home_size + needed > most_bytes)
+            {
+                drafts.push(Draft::default());
+            }
+            if let Some(draft) = drafts.last_mut() {
+                draft.sections.extend(&part.sections);
+                draft.covers.push(part.digest.clone());
+                draft.home_size += part.size;
+            }
         }
     }
     drafts
@@ -151,6 +162,7 @@ impl<'a> Files<'a> {
             text.extend(blocks.flat_map(|(_, block)| ["\n", block]));
             Part {
                 digest: digest(&text),
+                task: self.document(sections[0]).loading().task.clone(),
                 sections,
                 size,
             }

@@ -78,3 +78,22 @@ fn after_an_edit_only_that_file_is_read_again_with_what_it_may_conflict_with() {
     };
     assert!(holds(packet, added) && holds(packet, RULE));
 }
+
+#[test]
+fn the_files_of_one_skill_share_a_packet() {
+    let (folder, mut documents) = (TempDir::new().unwrap(), Vec::new());
+    for number in 0..8 {
+        let main = skill(number, &format!("Opening o{number}x."));
+        let path = main.path.replace("SKILL.md", "steps.md");
+        let text = skill(50 + number, &format!("Ending e{number}x.")).text;
+        let steps = Document::markdown(&path, text, main.loading().clone());
+        documents.extend([main, steps]);
+    }
+    let packets = shelf(&folder).issue(&documents, false).unwrap();
+    for number in 0..8 {
+        let has_both = |packet: &Packet| {
+            holds(packet, &format!("o{number}x.")) && holds(packet, &format!("e{number}x."))
+        };
+        assert!(packets.iter().any(has_both), "{number}");
+    }
+}

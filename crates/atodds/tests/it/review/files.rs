@@ -255,3 +255,28 @@ fn the_calling_agent_reads_a_long_packet_in_parts() {
     assert_eq!(content["packetsLeft"], 0);
     assert_eq!(sandbox.atodds(&["scan"]).run().code, 1);
 }
+
+#[test]
+fn a_finding_lists_the_other_places_that_take_a_side() {
+    let sandbox = project();
+    let echo = "Nothing is pushed to main by hand.";
+    sandbox.write("CLAUDE.md", format!("{echo}\n"));
+    let packet = &packets(sandbox.atodds(&["review", "--packets"]))[0];
+    let mut reply = finding("i1", "i1");
+    reply["conflicts"][0]["also"] = json!([
+        { "id": "i2", "quote": echo },
+        { "id": "i2", "quote": "These words are made up." },
+        { "id": "i1", "quote": RULE },
+    ]);
+    let ran = sandbox
+        .atodds(&["review", "--answers", "-"])
+        .feed(answer_line(packet, &reply));
+    assert!(ran.out.contains("= also: CLAUDE.md:1\n"), "{}", ran.out);
+    let found = scan(&sandbox, &[])["findings"][0].take();
+    assert_eq!(found["sides"].as_array().unwrap().len(), 3);
+
+    sandbox.write("CLAUDE.md", "Use tabs.\n");
+    let left = scan(&sandbox, &[])["findings"][0].take();
+    assert_eq!(left["id"], found["id"]);
+    assert_eq!(left["sides"].as_array().unwrap().len(), 2);
+}
