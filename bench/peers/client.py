@@ -22,16 +22,15 @@ class Client:
             "Content-Type": "application/json",
         }
 
-    def post(self, route: str, body: dict[str, object], may_skip: bool = False) -> Any:
+    def post(self, route: str, body: dict[str, object]) -> Any:
         """Refuses a reply that was made without a model."""
         self.connection.request("POST", f"/v1/{route}", json.dumps(body).encode(), self.headers)
         response = self.connection.getresponse()
         reply = json.loads(response.read())
         if response.status >= 300:
             raise RuntimeError(f"/v1/{route} answered {response.status}: {reply}")
-        skipped = [
-            it for it in reply["skippedChecks"] if not may_skip or "language" not in it["reason"]
-        ]
+        # A real note may have a line in another language, and its receipt then says so.
+        skipped = [it for it in reply["skippedChecks"] if "language" not in it["reason"]]
         require(not skipped, f"/v1/{route} skipped {skipped}")
         return reply
 

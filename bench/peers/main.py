@@ -12,7 +12,7 @@ from pathlib import Path
 
 from report import SYSTEMS, render
 from timing import Result
-from workload import MOST_CLAIMS, Workload, generate, read_stores
+from workload import MOST_CLAIMS, Workload, generate, read_stores, read_texts, with_notes
 
 FEWEST_CLAIMS = 100
 
@@ -44,6 +44,9 @@ def main() -> None:
     parser.add_argument(
         "--stores", type=Path, help="a folder of JSON Lines stores, whose notes atodds writes too"
     )
+    parser.add_argument(
+        "--notes", type=Path, help="a JSON Lines file of texts, to store and to search for"
+    )
     args = parser.parse_args()
     if not all(FEWEST_CLAIMS <= size <= MOST_CLAIMS for size in args.claims):
         parser.error(f"--claims takes sizes from {FEWEST_CLAIMS} to {MOST_CLAIMS}")
@@ -53,6 +56,8 @@ def main() -> None:
     sizes = {}
     for size in args.claims:
         workload = generate(size, args.seed, read_stores(args.stores))
+        if args.notes:
+            workload = with_notes(workload, read_texts(args.notes), args.seed)
         sizes[size] = {system: measure_alone(system, workload) for system in SYSTEMS}
     print(render(sizes))
 

@@ -47,7 +47,4 @@ def write_notes(notes: list[str], folder: Path) -> Times:
     store = Store(folder)
     token = store.agent_token()
     with store.serve() as url, closing(Client(url, token)) as client:
-        # A real note may have a line in another language, and its receipt then says so.
-        return time_calls(
-            lambda text: client.post("claims", {"text": text}, may_skip=True), Inputs([], notes)
-        )
+        return time_calls(lambda text: client.post("claims", {"text": text}), Inputs([], notes))

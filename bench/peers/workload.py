@@ -1,7 +1,7 @@
 """The claims, queries and writes that every system gets. One seed always gives the same ones."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -10,6 +10,7 @@ from templates import AREAS, CLAIMS, EDITIONS, PARTS, QUERIES, SLOTS
 
 READS, WRITES, PROBES = 200, 50, 20
 WARM_UP_READS, WARM_UP_WRITES = 20, 3
+QUERY_WORDS = 8
 
 SUBJECTS = [" ".join(words).strip() for words in product(EDITIONS, AREAS, PARTS)]
 FORMS = [(kind, template) for kind, templates in CLAIMS.items() for template in templates]
@@ -45,10 +46,14 @@ class Workload:
         return [self.claims[last * at // (PROBES - 1)].text for at in range(PROBES)]
 
 
+def read_texts(file: Path) -> list[str]:
+    return [json.loads(line)["text"] for line in file.read_bytes().splitlines()]
+
+
 def read_stores(folder: Path | None) -> list[list[str]]:
     """The `text` of each line, for each JSON Lines file in the folder."""
     files = sorted(folder.glob("*.jsonl")) if folder else []
-    return [[json.loads(line)["text"] for line in file.read_bytes().splitlines()] for file in files]
+    return [read_texts(file) for file in files]
 
 
 def generate(size: int, seed: int, stores: list[list[str]]) -> Workload:
@@ -76,4 +81,22 @@ def generate(size: int, seed: int, stores: list[list[str]]) -> Workload:
         close_writes=Inputs(writes[:WARM_UP_WRITES], writes[WARM_UP_WRITES:]),
         far_writes=Inputs([], far[:WRITES]),
         stores=stores,
+    )
+
+
+def with_notes(workload: Workload, notes: list[str], seed: int) -> Workload:
+    """Puts notes in place of the claims. A query is the start of a note that is not stored."""
+    notes = sorted(set(notes))
+    Random(seed).shuffle(notes)
+    each = WARM_UP_READS + READS
+    asked, stored = notes[: 2 * each], notes[2 * each :]
+    if len(stored) < len(workload.claims):
+        raise SystemExit(f"there are {len(stored)} notes to store, which is too few")
+    queries = [" ".join(note.split()[:QUERY_WORDS]) for note in asked]
+    kinds = [claim.kind for claim in workload.claims]
+    return replace(
+        workload,
+        claims=[Claim(kind, text) for kind, text in zip(kinds, stored, strict=False)],
+        searches=Inputs(queries[:WARM_UP_READS], queries[WARM_UP_READS:each]),
+        tasks=Inputs(queries[each:-READS], queries[-READS:]),
     )

@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{
-    index,
+    notes::Notes,
     processes::atodds,
-    seed::{claim_text, copy_project, seed},
+    seed::{claim_text, deal_projects, seed},
     server::{Server, client},
     timing::{report, time},
 };
@@ -123,19 +123,20 @@ pub fn projects() -> Result<()> {
         return Ok(());
     };
     let db = postgres.new_database();
-    let token = index::seed_and_measure(&Location::Postgres(db.clone()), 1_000)?;
-    copy_project(&db, PROJECTS - 1)?;
+    let notes = Notes::read()?;
+    let token = notes.seed(&Location::Postgres(db.clone()), notes.stored.len(), 0)?;
+    deal_projects(&db, PROJECTS, notes.stored.len(), 1_000)?;
     let claims = atodds_testing::execute(&db, "SELECT count(*) FROM atodds.claims")?.concat();
     println!("  PostgreSQL, {claims} claims in {PROJECTS} projects, a project at random each time");
     let (seeded, client) = (Seeded::serve(tempfile::tempdir()?, &db, token)?, client());
-    let (tasks, mut random) = (index::sentences()?, SeededRandom(1));
+    let (tasks, mut random) = (&notes.unstored, SeededRandom(1));
     time("context with a task", 1_000, |n| {
-        let project = format!("p{}", 1 + random.below(PROJECTS - 1));
+        let project = format!("p{}", 1 + random.below(PROJECTS));
         seeded.post_in(
             &project,
             &client,
             "/v1/context",
-            &json!({ "task": tasks[2_000 + n] }),
+            &json!({ "task": tasks[n % tasks.len()] }),
         )
     })?;
     seeded.server.report_memory();

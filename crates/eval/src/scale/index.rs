@@ -35,15 +35,16 @@ pub fn sentences() -> Result<Vec<String>> {
     Ok(lines)
 }
 
-/// Seeds the default project with `claims`, and queries it with sentences that are not among them.
-pub fn seed_and_measure(location: &Location, claims: usize) -> Result<String> {
+/// Seeds a project, and queries it with sentences that are not in it.
+pub fn run() -> Result<()> {
+    let claims = 10_000;
     let sentences = sentences()?;
     let sentences: Vec<&str> = sentences.iter().map(String::as_str).collect();
     let (queries, stored) = (&sentences[..QUERIES], &sentences[QUERIES..][..claims]);
     let real: Arc<dyn Embed> = Arc::new(seed::real_embedder()?);
     let embedder = Arc::new(Memoised(Arc::new(Memo::default()), real));
     let export = seed::export(claims, 0, |at, _| stored[at].to_owned());
-    let (engine, token) = seed::load(location, embedder.clone(), &export)?;
+    let (engine, _) = seed::load(&Location::Memory, embedder.clone(), &export)?;
     let session = engine.session(&Credential::LocalPerson, None)?;
     let vectors = embedder.embed(stored)?;
     let (mut found, mut asked) = (0, 0);
@@ -62,9 +63,5 @@ pub fn seed_and_measure(location: &Location, claims: usize) -> Result<String> {
         asked += NEAREST;
     }
     println!("  among {claims} claims, the index finds {found} of the {asked} exact neighbours");
-    Ok(token)
-}
-
-pub fn run() -> Result<()> {
-    seed_and_measure(&Location::Memory, 10_000).map(drop)
+    Ok(())
 }

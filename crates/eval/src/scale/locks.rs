@@ -1,51 +1,86 @@
-//! How long a write to one project waits while a large act runs in another, on SQLite and with rules alone.
+//! How long another project's write and a hook take while a large act runs, with rules alone.
 
 use std::{
-    fs,
+    fs::{self, File},
     path::Path,
-    process::Stdio,
+    process::{Child, Command, ExitStatus, Stdio},
     thread,
     time::{Duration, Instant},
 };
 
+use atodds_testing::Postgres;
 use serde_json::{Value, json};
 
-use super::{processes::atodds, seed::claim_text};
+use super::{notes::Notes, processes::atodds, server::peak_megabytes};
 use crate::support::Result;
 
 const PAUSE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-fn beside(folder: &Path, token: &str, name: &str, args: &[&str]) -> Result<()> {
-    let command = |args| {
-        let mut command = atodds(folder, args);
+struct Store<'a> {
+    folder: &'a Path,
+    db: String,
+    token: String,
+}
+
+/// Waits for a process, and returns how it ended, its seconds and its peak memory.
+fn watch(mut process: Child) -> std::io::Result<(ExitStatus, f64, u64)> {
+    let (started, mut megabytes) = (Instant::now(), 0);
+    loop {
+        megabytes = peak_megabytes(&process).unwrap_or(megabytes);
+        if let Some(status) = process.try_wait()? {
+            return Ok((status, started.elapsed().as_secs_f64(), megabytes));
+        }
+        thread::sleep(POLL_INTERVAL);
+    }
+}
+
+fn seconds_of(mut command: Command) -> Result<f64> {
+    let started = Instant::now();
+    if !command.status()?.success() {
+        return Err(format!("{:?} failed", command.get_args()).into());
+    }
+    Ok(started.elapsed().as_secs_f64())
+}
+
+impl Store<'_> {
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = atodds(self.folder, args);
         command
             .env("ATODDS_MODELS", "none")
-            .env("ATODDS_TOKEN", token);
+            .env("ATODDS_DB", &self.db);
+        command.env("ATODDS_TOKEN", &self.token);
         command.stdout(Stdio::null()).stderr(Stdio::null());
         command
-    };
-    let (started, mut large) = (Instant::now(), command(args).spawn()?);
-    let mut longest = Duration::ZERO;
-    let status = loop {
-        let writing = Instant::now();
-        if !command(&["remember", "--project", "other", "Tea is free"])
-            .status()?
-            .success()
-        {
-            return Err(format!("a write beside {name} failed").into());
-        }
-        longest = longest.max(writing.elapsed());
-        if let Some(status) = large.try_wait()? {
-            break status;
-        }
-        thread::sleep(PAUSE);
-    };
-    if !status.success() {
-        return Err(format!("{name} failed").into());
     }
-    let (took, longest) = (started.elapsed().as_secs_f64(), longest.as_secs_f64());
-    println!("  {name:<36} took {took:6.1} s   the slowest write beside it {longest:5.2} s");
-    Ok(())
+
+    /// Runs the prompt hook in the project of the large acts.
+    fn hook(&self) -> Result<f64> {
+        let mut hook = self.command(&["hook"]);
+        hook.stdin(File::open(self.folder.join("prompt.json"))?);
+        seconds_of(hook)
+    }
+
+    fn beside(&self, name: &str, args: &[&str]) -> Result<()> {
+        let large = self.command(args).spawn()?;
+        let watching = thread::spawn(|| watch(large));
+        let (mut write, mut hook) = (0.0_f64, 0.0_f64);
+        while !watching.is_finished() {
+            let other = self.command(&["remember", "--project", "other", "Tea is free"]);
+            write = write.max(seconds_of(other)?);
+            hook = hook.max(self.hook()?);
+            thread::sleep(PAUSE);
+        }
+        let (status, took, megabytes) = watching.join().map_err(|_| "the watcher panicked")??;
+        // An import ends with 1 if it has refused a line.
+        if !matches!(status.code(), Some(0 | 1)) {
+            return Err(format!("{name} failed").into());
+        }
+        println!(
+            "  {name:<12} {took:6.2} s {megabytes:5} MB   the slowest write {write:5.2} s, and hook {hook:5.2} s"
+        );
+        Ok(())
+    }
 }
 
 fn long_note(number: usize) -> String {
@@ -55,43 +90,54 @@ fn long_note(number: usize) -> String {
     (0..110).map(sentence).collect()
 }
 
+fn write_rows(file: &Path, texts: impl Iterator<Item = String>) -> Result<()> {
+    let rows = texts.map(|text| format!("{}\n", json!({ "text": text })));
+    Ok(fs::write(file, String::from_iter(rows))?)
+}
+
+fn time_acts(db: String, claims: &[String], long_notes: usize) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let folder = folder.path();
+    let made = atodds(folder, &["init", "--json", "--db", &db]).output()?;
+    let owner: Value = serde_json::from_slice(&made.stdout)?;
+    let token = owner["token"].as_str().unwrap_or_default().to_owned();
+    let store = Store { folder, db, token };
+    write_rows(&folder.join("rows.jsonl"), claims.iter().cloned())?;
+    write_rows(&folder.join("long.jsonl"), (0..long_notes).map(long_note))?;
+    let prompt =
+        json!({ "hook_event_name": "UserPromptSubmit", "prompt": "How do the tests run?" });
+    fs::write(folder.join("prompt.json"), prompt.to_string())?;
+
+    store.beside("import", &["import", "rows.jsonl"])?;
+    store.beside("export", &["export", "export.jsonl"])?;
+    store.beside(
+        "restore",
+        &["restore", "export.jsonl", "--project", "restored"],
+    )?;
+    store.beside("audit", &["audit", "--full"])?;
+    store.beside("purge", &["purge", "c-7", "--yes"])?;
+    store.beside("long notes", &["import", "long.jsonl", "--project", "long"])?;
+    println!("  the hook alone: {:.2} s", store.hook()?);
+    Ok(())
+}
+
 pub fn run() -> Result<()> {
-    for (claims, notes) in [(1_000, 50), (10_000, 500)] {
-        let folder = tempfile::tempdir()?;
-        let folder = folder.path();
-        let owner: Value =
-            serde_json::from_slice(&atodds(folder, &["init", "--json"]).output()?.stdout)?;
-        let token = owner["token"].as_str().unwrap_or_default();
-        let row = |text: String| format!("{}\n", json!({ "text": text }));
-        fs::write(
-            folder.join("rows.jsonl"),
-            String::from_iter((0..claims).map(|at| row(claim_text(at, false)))),
-        )?;
-        fs::write(
-            folder.join("notes.jsonl"),
-            String::from_iter((0..notes).map(|at| row(long_note(at)))),
-        )?;
-        let time = |name: &str, args: &[&str]| {
-            beside(folder, token, &format!("{name}, {claims} claims"), args)
-        };
-        time("import", &["import", "rows.jsonl"])?;
-        time("export", &["export", "export.jsonl"])?;
-        time(
-            "restore",
-            &["restore", "export.jsonl", "--project", "restored"],
-        )?;
-        time("audit", &["audit", "--full"])?;
-        time(
-            "purge",
-            &["purge", "c-7", "--yes", "--reason", "It is private"],
-        )?;
-        let name = format!("{notes} notes of 8,000 characters");
-        beside(
-            folder,
-            token,
-            &name,
-            &["import", "notes.jsonl", "--project", "notes"],
-        )?;
+    let (notes, postgres) = (Notes::read()?, Postgres::start(&["-c", "fsync=on"]));
+    let sizes = [(1_000, 50), (10_000, 500)];
+    for (claims, long_notes) in sizes {
+        let claims = notes
+            .stored
+            .get(..claims)
+            .ok_or("there are too few notes")?;
+        println!(
+            "  SQLite, {} claims and {long_notes} long notes",
+            claims.len()
+        );
+        time_acts("store.db".into(), claims, long_notes)?;
+        if let Some(postgres) = &postgres {
+            println!("  PostgreSQL, the same");
+            time_acts(postgres.new_database(), claims, long_notes)?;
+        }
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod http;
 mod index;
 mod locks;
+mod notes;
 mod pages;
 mod parsing;
 mod processes;

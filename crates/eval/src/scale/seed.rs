@@ -1,18 +1,16 @@
 //! Fills a store in bulk, through `restore`, so that nothing is checked.
 //!
-//! A claim's vector is the sum of the real vectors of its words, which takes no model run for each.
+//! A generated claim's vector is the sum of the real vectors of its words, which takes no model run for each.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::sync::Arc;
 
 use atodds_core::records::{
     ActorKind, By, ClaimId, ClaimStatus, Draft, Impact, Kind, Timestamp, days_before,
 };
+use atodds_core::vector::cosine;
 use atodds_detect::Detector;
 use atodds_engine::{Credential, Engine, Location, TokenTerms};
-use atodds_models::{Embed, Embedder, ModelFiles, NoProgress, Profile};
+use atodds_models::{Embed, Embedder, Memo, Memoised, ModelFiles, NoProgress, Profile};
 use serde_json::{Value, json};
 
 use crate::support::Result;
@@ -51,38 +49,49 @@ pub fn claim_text(number: usize, denied: bool) -> String {
     )
 }
 
-struct WordSumEmbedder {
-    real: Embedder,
-    word_vectors: Mutex<HashMap<String, Vec<f32>>>,
+pub struct QuickEmbedder {
+    real: Memoised<dyn Embed>,
 }
 
-impl Embed for WordSumEmbedder {
+impl QuickEmbedder {
+    pub fn new(memo: Arc<Memo>) -> Result<Self> {
+        Ok(Self {
+            real: Memoised(memo, Arc::new(real_embedder()?)),
+        })
+    }
+
+    fn sum_of_words(&self, text: &str) -> atodds_models::Result<Vec<f32>> {
+        let mut sum = vec![0.0_f32; 384];
+        for vector in self.real.embed(&Vec::from_iter(text.split(' ').skip(1)))? {
+            sum.iter_mut()
+                .zip(vector)
+                .for_each(|(sum, value)| *sum += value);
+        }
+        let length = cosine(&sum, &sum).sqrt().max(1e-9);
+        Ok(sum.iter().map(|value| value / length).collect())
+    }
+}
+
+fn is_generated(text: &str) -> bool {
+    let is_of_a_part = |word: &str| PARTS.iter().any(|part| part.contains(word));
+    text.split(' ')
+        .skip(1)
+        .all(|word| word == "never" || is_of_a_part(word))
+        && text.starts_with("The ")
+}
+
+impl Embed for QuickEmbedder {
     fn id(&self) -> String {
         self.real.id()
     }
 
     fn embed(&self, texts: &[&str]) -> atodds_models::Result<Vec<Vec<f32>>> {
-        let mut known = self
-            .word_vectors
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
         let embed = |text: &&str| {
-            let mut sum = vec![0.0_f32; 384];
-            for word in text.split(' ').skip(1) {
-                if !known.contains_key(word) {
-                    known.insert(word.to_owned(), self.real.embed(&[word])?.remove(0));
-                }
-                sum.iter_mut()
-                    .zip(&known[word])
-                    .for_each(|(sum, value)| *sum += value);
+            if is_generated(text) {
+                self.sum_of_words(text)
+            } else {
+                Ok(self.real.embed(&[text])?.concat())
             }
-            let length = sum
-                .iter()
-                .map(|value| value * value)
-                .sum::<f32>()
-                .sqrt()
-                .max(1e-9);
-            Ok(sum.iter().map(|value| value / length).collect())
         };
         texts.iter().map(embed).collect()
     }
@@ -189,10 +198,7 @@ pub fn real_embedder() -> Result<Embedder> {
 
 /// Returns an owner's token.
 pub fn seed(location: &Location, claims: usize, tensions: usize) -> Result<String> {
-    let embedder = Arc::new(WordSumEmbedder {
-        real: real_embedder()?,
-        word_vectors: Mutex::default(),
-    });
+    let embedder = Arc::new(QuickEmbedder::new(Arc::default())?);
     Ok(load(location, embedder, &export(claims, tensions, claim_text))?.1)
 }
 
@@ -216,34 +222,47 @@ pub fn load(
     Ok((engine, token))
 }
 
-/// Copies the default project to `p1`, `p2` and so on. Each copy's indexes get versions of their own,
-/// so that a server's memory of one is no use for another.
-pub fn copy_project(url: &str, copies: usize) -> Result<()> {
+/// Makes projects `p1`, `p2` and so on, each from its own random part of the default project's `pool`
+/// of claims. Their sizes run from a fifth of `mean` to 1.8 times it.
+pub fn deal_projects(url: &str, count: usize, pool: usize, mean: usize) -> Result<()> {
     let execute = |sql: &str| atodds_testing::execute(url, sql);
-    for table in [
-        "projects",
-        "tallies",
-        "claims",
-        "events",
-        "terms",
-        "vector_indexes",
-        "vectors",
+    execute(&format!(
+        "CREATE TABLE atodds.dealt AS SELECT copy, pick
+         FROM generate_series(1, {count}) AS copy, generate_series(1::bigint, {pool}) AS pick
+         WHERE random() < {mean} * (0.2 + 1.6 * copy / {count}) / {pool};
+         ANALYZE"
+    ))?;
+    for (table, claim_column) in [
+        ("projects", None),
+        ("vector_indexes", None),
+        ("claims", Some("id")),
+        ("events", Some("claim")),
+        ("terms", Some("claim")),
+        ("vectors", Some("claim")),
     ] {
         let columns = execute(&format!(
             "SELECT column_name FROM information_schema.columns
              WHERE table_schema = 'atodds' AND table_name = '{table}' ORDER BY ordinal_position"
         ))?;
+        // Each project's indexes get versions of their own, so a server's memory of one is no use for another.
         let value = |column: &String| match (table, column.as_str()) {
             (_, "project") => "'p' || copy".to_owned(),
             (_, "words_version") | ("vector_indexes", "id") => "copy".to_owned(),
             _ => column.clone(),
         };
+        let joined = match claim_column {
+            Some(column) => format!("JOIN atodds.dealt ON pick = {column}"),
+            None => format!("CROSS JOIN generate_series(1, {count}) AS copy"),
+        };
         execute(&format!(
-            "SET session_replication_role = replica; SET synchronous_commit = off;
-             INSERT INTO atodds.{table} SELECT {} FROM generate_series(1, {copies}) AS copy,
-             LATERAL (SELECT * FROM atodds.{table} WHERE project = 'default' AND copy > 0 OFFSET 0) AS original",
+            "SET session_replication_role = replica; SET synchronous_commit = off; SET work_mem = '1GB';
+             INSERT INTO atodds.{table} SELECT {} FROM atodds.{table} {joined}
+             WHERE project = 'default' ORDER BY copy",
             columns.iter().map(value).collect::<Vec<_>>().join(", ")
         ))?;
     }
+    execute(
+        "INSERT INTO atodds.tallies SELECT 'p' || copy, 'active', count(*) FROM atodds.dealt GROUP BY copy",
+    )?;
     Ok(())
 }

@@ -37,22 +37,19 @@ impl Server {
 
     /// Prints the server's peak memory. It prints nothing except on Linux.
     pub fn report_memory(&self) {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()));
-        let mut lines = status.iter().flat_map(|status| status.lines());
-        let peak = lines.find_map(|line| {
-            line.strip_prefix("VmHWM:")?
-                .split_whitespace()
-                .next()?
-                .parse::<u64>()
-                .ok()
-        });
-        if let Some(kilobytes) = peak {
-            println!(
-                "  the server's peak resident memory: {} MB",
-                kilobytes / 1_000
-            );
+        if let Some(megabytes) = peak_megabytes(&self.process) {
+            println!("  the server's peak resident memory: {megabytes} MB");
         }
     }
+}
+
+/// The most memory that a running process has held. Only Linux tells.
+pub fn peak_megabytes(process: &Child) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(peak.split_whitespace().next()?.parse::<u64>().ok()? / 1_000)
 }
 
 impl Drop for Server {
