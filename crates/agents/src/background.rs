@@ -3,6 +3,7 @@
 use std::{
     env,
     fs::{self, File},
+    path::PathBuf,
     process::{Command, Stdio},
 };
 
@@ -18,13 +19,12 @@ pub fn start(workspace: &Workspace) {
     if !has_work(workspace) && !has_work(&workspace.personal()) {
         return;
     }
-    let Ok(mut command) = env::current_exe().map(Command::new) else {
+    let Ok(mut command) = env::current_exe().map(background_command) else {
         return;
     };
     let flags = &workspace.config.flags;
-    command.arg("background");
     if workspace.config.model_files.offline {
-        command.arg("--offline");
+        command.env("ATODDS_OFFLINE", "1");
     }
     // These go through the environment, since a database's URL may hold a password.
     if let Some(db) = &flags.db {
@@ -50,6 +50,21 @@ pub fn start(workspace: &Workspace) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let _ = command.spawn();
+}
+
+/// On Windows a child inherits the host's pipes, whatever it is given in their place. What
+/// `Start-Process` starts inherits none.
+fn background_command(program: PathBuf) -> Command {
+    if cfg!(windows) {
+        let script = "Start-Process -WindowStyle Hidden $env:ATODDS_PROGRAM background";
+        let mut command = Command::new("powershell");
+        command.args(["-NoProfile", "-Command", script]);
+        command.env("ATODDS_PROGRAM", program);
+        return command;
+    }
+    let mut command = Command::new(program);
+    command.arg("background");
+    command
 }
 
 fn project_of_persons_token(workspace: &Workspace) -> Option<String> {

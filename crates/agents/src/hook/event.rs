@@ -95,7 +95,7 @@ impl Event {
             configured_for,
             name: name.to_owned(),
             moment,
-            folder: text(&["/cwd", "/workspace_roots/0"]).map(PathBuf::from),
+            folder: text(&["/cwd", "/workspace_roots/0"]).map(folder_of),
             session: text(&["/session_id", "/conversation_id"]).map(str::to_owned),
             transcript: text(&["/transcript_path"]).map(PathBuf::from),
             is_scripted: fields["scripted"] == true || after_session_block(prompt).is_some(),
@@ -141,4 +141,14 @@ impl Event {
             && read_plain_utf8(&root.join(own_file))
                 .is_ok_and(|hooks| hooks.contains(&format!("hook --host {}", self.host)))
     }
+}
+
+/// On Windows, Cursor names a folder as a URL's path does: `/c:/work`.
+fn folder_of(named: &str) -> PathBuf {
+    let has_drive = |rest: &&str| cfg!(windows) && rest.get(1..2) == Some(":");
+    named
+        .strip_prefix('/')
+        .filter(has_drive)
+        .unwrap_or(named)
+        .into()
 }

@@ -84,6 +84,11 @@ fn shell_quoted(program: &str) -> String {
 /// The hook itself always exits 0, so what follows `||` runs only for a teammate who has no atodds.
 /// They are told once, as a session starts.
 fn hook_command(host: Host, program: &str, event: &str) -> String {
+    // Windows PowerShell has no `||`, and takes a quoted program for a string unless `&` calls it.
+    if cfg!(windows) && matches!(host, Host::Cursor | Host::Copilot | Host::Gemini) {
+        let quoted = program.replace('\'', "''");
+        return format!("& '{quoted}' hook --host {host}");
+    }
     let command = format!("{} hook --host {host}", shell_quoted(program));
     match host {
         // These may run it in PowerShell.

@@ -1,5 +1,7 @@
 //! `doctor`: checks everything that can go wrong between runs, and downloads nothing.
 
+use std::path::Path;
+
 use atodds_agents::{
     hosts,
     setup::{self, Extent},
@@ -10,6 +12,7 @@ use atodds_api::{
     wording::{self, count},
 };
 use atodds_core::{Result, named_enum, text::one_line};
+use atodds_engine::Location;
 use atodds_models::{FileState, Verify};
 use atodds_scan::files;
 use atodds_workspace::{IfMissing, is_sandboxed};
@@ -54,6 +57,15 @@ impl Report {
 
 fn check_store(app: &App, report: &mut Report) {
     let store = app.config.place();
+    if matches!(&app.config.store, Location::File(file) if is_on_a_network(file)) {
+        let advice =
+            "SQLite's locks are not safe there, so move it, or share it with `atodds serve`";
+        report.add(
+            "store",
+            Health::Warning,
+            format!("{store} is on a network file system; {advice}"),
+        );
+    }
     let examined = app.with_backend(IfMissing::Fail, |backend| {
         let caller = backend.call(GetCaller {})?;
         let actor = &caller.actor;
@@ -108,6 +120,26 @@ fn check_store(app: &App, report: &mut Report) {
         };
         report.add("store", health, detail);
     }
+}
+
+/// Linux names the kinds of file system by number. These are NFS, three of SMB, AFS, Ceph and 9P.
+#[cfg(target_os = "linux")]
+fn is_on_a_network(file: &Path) -> bool {
+    const KINDS: [u32; 7] = [
+        0x6969,
+        0x517B,
+        0xFF53_4D42,
+        0xFE53_4D42,
+        0x5346_414F,
+        0x00C3_6400,
+        0x0102_1997,
+    ];
+    rustix::fs::statfs(file).is_ok_and(|system| KINDS.contains(&(system.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_on_a_network(_: &Path) -> bool {
+    false
 }
 
 fn check_models(app: &App, report: &mut Report) {

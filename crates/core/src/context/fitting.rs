@@ -159,11 +159,20 @@ impl Fitter<'_> {
         let mut has_all = true;
         for &(class, claim) in ranked {
             let is_rule = class == Class::StandingRule;
-            let has_room = self.tokens_left >= SHORTEST_LINE_TOKENS
-                || (is_rule && self.request.long_rules_on_top);
+            let has_room =
+                self.may_have_room_for(claim) || (is_rule && self.request.long_rules_on_top);
             has_all &= self.taken.contains(&claim.id) || (has_room && self.take(claim, is_rule));
         }
         has_all
+    }
+
+    /// A line takes a token for each word at least. Counting those spares writing most lines that will not fit.
+    fn may_have_room_for(&self, claim: &Claim) -> bool {
+        let words = || {
+            let text = claim.text_at(self.request.now);
+            text.map_or(0, |text| text.split_ascii_whitespace().count())
+        };
+        self.tokens_left >= SHORTEST_LINE_TOKENS && self.tokens_left >= words()
     }
 
     fn take(&mut self, claim: &Claim, is_rule: bool) -> bool {

@@ -12,6 +12,9 @@ pub fn is_invisible(c: char) -> bool {
 
 /// The text on one line, with control and invisible characters spelled out.
 pub fn one_line(text: &str) -> String {
+    if !text.contains(|c: char| c.is_control() || is_invisible(c)) {
+        return text.to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
         match c {

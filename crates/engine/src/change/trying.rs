@@ -5,9 +5,10 @@
 //! it is tried again. What arrived meanwhile is found by that next try.
 //!
 //! SQLite has one lock for all projects, and even the rules take long on a large batch. Such an act
-//! is tried on a private copy of its project. The store then only repeats the copy's writes.
+//! is tried on a private copy of its project. The store then only repeats the copy's writes. If the
+//! project has changed meanwhile, the act reserves it for the next try, which holds up no other project.
 
-use atodds_core::Result;
+use atodds_core::{Error, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Change, Mode, checker::Checker, staleness::refusing_if_changed};
@@ -17,10 +18,10 @@ use crate::{
     store::{Access, Journal, Tx},
 };
 
-/// After this many tries, the judge runs under the lock, so that a busy store starves no writer.
-const TRIES_WITHOUT_JUDGE: usize = 3;
-/// If the project changes during this many tries on a copy, the act takes the lock.
-const TRIES_ON_COPY: usize = 3;
+/// An act that finds new pairs for the judge on so many tries is refused.
+const MOST_TRIES: usize = 64;
+/// A few acts, such as a change of settings, wait for no reservation, and can still spoil a try.
+const TRIES_ON_COPY: usize = 4;
 /// An act with more new text than this is large.
 const LARGE_BYTES: usize = 16_000;
 
@@ -73,9 +74,11 @@ impl Session<'_> {
         checker: &Checker,
         act: &impl Fn(&mut Change) -> Result<T>,
     ) -> Result<T> {
-        let mut tries = 0;
-        loop {
-            checker.set_deferring(tries < TRIES_WITHOUT_JUDGE);
+        checker.set_deferring(true);
+        for _ in 0..MOST_TRIES {
+            if mode == Mode::Commit {
+                self.engine.store.wait_while_reserved(&self.project)?;
+            }
             let tx = self.begin(self.write_access())?;
             let result = self.try_once(&tx, checker, act);
             if !checker.has_deferred() {
@@ -86,17 +89,18 @@ impl Session<'_> {
             }
             drop(tx);
             checker.work_off_deferred()?;
-            tries += 1;
         }
+        Err(kept_changing())
     }
 
-    /// Returns `None` if the act has yet to be done.
+    /// Returns `None` if this database makes no copies.
     fn try_on_copies<T: Serialize + DeserializeOwned>(
         &self,
         mode: Mode,
         checker: &Checker,
         act: &impl Fn(&mut Change) -> Result<T>,
     ) -> Result<Option<T>> {
+        let mut reservation = None;
         for tries in 0..=TRIES_ON_COPY {
             let Some(mut copy) = self.engine.store.copy_of(&self.project)? else {
                 return Ok(None);
@@ -115,14 +119,21 @@ impl Session<'_> {
                 return result.map(Some);
             }
             on_copy.commit()?;
+            if reservation.is_none() {
+                self.engine.store.wait_while_reserved(&self.project)?;
+            }
             let tx = self.begin(self.write_access())?;
             if tx.version()? == version {
                 tx.replay(&journal)?;
                 tx.commit()?;
                 return result.map(Some);
             }
+            drop(tx);
+            if reservation.is_none() {
+                reservation = self.engine.store.reserve(&self.project)?;
+            }
         }
-        Ok(None)
+        Err(kept_changing())
     }
 
     fn try_once<T: Serialize + DeserializeOwned>(
@@ -140,6 +151,11 @@ impl Session<'_> {
         }
         Ok(done)
     }
+}
+
+fn kept_changing() -> Error {
+    Error::unavailable("other writers kept changing what this write is checked against")
+        .hint("nothing was written, so try again")
 }
 
 /// A job of many steps calls this between them, so that a writer who is waiting gets the lock.

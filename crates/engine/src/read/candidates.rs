@@ -8,7 +8,7 @@ use atodds_core::{
     Result,
     context::{Relevance, SHORTEST_LINE_TOKENS, estimate_tokens},
     records::{Claim, ClaimId, ClaimStatus},
-    text::terms,
+    text::TermSet,
 };
 use foldhash::HashSet;
 
@@ -162,8 +162,7 @@ pub fn gather(
     if let Some(task) = task {
         task.measure(tx, reader.kept.keys().copied(), &mut meanings)?;
     }
-    let task_terms: Option<HashSet<String>> =
-        task.map(|task| terms(task.text()).into_iter().collect());
+    let task_terms = task.map(|task| TermSet::of(task.text()));
     let rated = |claim: Claim| {
         let relevance = task_terms
             .as_ref()
@@ -176,19 +175,9 @@ pub fn gather(
     })
 }
 
-fn relevance_of(claim: &Claim, task_terms: &HashSet<String>, meanings: &Meanings) -> Relevance {
-    let claim_terms: Vec<String> = claim
-        .tags
-        .iter()
-        .chain([&claim.text])
-        .flat_map(|text| terms(text))
-        .collect();
-    let shared: HashSet<_> = claim_terms
-        .iter()
-        .filter(|term| task_terms.contains(*term))
-        .collect();
+fn relevance_of(claim: &Claim, task_terms: &TermSet, meanings: &Meanings) -> Relevance {
     Relevance {
         meaning: meanings.get(&claim.id).copied().unwrap_or_default(),
-        words: shared.len() as f64 / task_terms.len().max(1) as f64,
+        words: task_terms.share_in(claim.tags.iter().chain([&claim.text])),
     }
 }

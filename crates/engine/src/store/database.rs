@@ -8,13 +8,20 @@ use atodds_core::{
     records::{ClaimId, TensionId, Timestamp},
 };
 
-use super::error::DatabaseResult;
+use super::{error::DatabaseResult, sqlite::Reservation};
 
 pub trait Database: Send + Sync {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>>;
     /// Returns a private copy of one project, if this database's lock is shared by all projects.
     fn copy_of(&self, _project: &str) -> DatabaseResult<Option<Box<dyn Database>>> {
         Ok(None)
+    }
+    /// Makes the project's other writers wait, if this database makes copies.
+    fn reserve(&self, _project: &str) -> DatabaseResult<Option<Reservation>> {
+        Ok(None)
+    }
+    fn wait_while_reserved(&self, _project: &str) -> DatabaseResult<()> {
+        Ok(())
     }
     fn erase_remnants(&self) -> DatabaseResult<()>;
     fn damage(&self) -> DatabaseResult<Vec<String>>;

@@ -65,6 +65,15 @@ impl Store {
         Ok(self.database.copy_of(project)?.map(copy))
     }
 
+    /// Makes the project's other writers wait, for as long as the reservation is kept.
+    pub fn reserve(&self, project: &str) -> Result<Option<sqlite::Reservation>> {
+        Ok(self.database.reserve(project)?)
+    }
+
+    pub fn wait_while_reserved(&self, project: &str) -> Result<()> {
+        Ok(self.database.wait_while_reserved(project)?)
+    }
+
     /// Overwrites what deleted text has left in logs and free space, where the database allows.
     pub fn erase_remnants(&self) -> Result<()> {
         Ok(self.database.erase_remnants()?)

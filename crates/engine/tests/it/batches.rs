@@ -68,6 +68,18 @@ fn a_large_batch_and_writes_beside_it_cannot_miss_each_other() {
 }
 
 #[test]
+fn a_large_batch_gets_through_beside_a_writer_that_never_pauses() {
+    let world = World::new();
+    std::thread::scope(|scope| {
+        let batching = scope.spawn(|| world.as_("ben").remember(&large_batch(&[])).unwrap());
+        for at in (0..).take_while(|_| !batching.is_finished()) {
+            world.says("ada", &format!("Shelf s{at}x holds box b{at}x"));
+        }
+        assert_eq!(batching.join().unwrap().len(), 40);
+    });
+}
+
+#[test]
 fn a_large_batch_that_no_one_waits_for_writes_nothing() {
     let world = World::new();
     let session = world

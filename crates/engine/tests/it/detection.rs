@@ -410,3 +410,37 @@ fn an_audit_drops_the_suspects_that_todays_judge_would_not_list() {
         assert_eq!(suspects(&world), left);
     }
 }
+
+/// While it is asked about the note with "first", it has another like it written, a few times over.
+#[derive(Default)]
+struct InterruptingJudge {
+    world: std::sync::OnceLock<World>,
+    interruptions: std::sync::atomic::AtomicUsize,
+}
+
+impl JudgePairs for InterruptingJudge {
+    fn judge(&self, pairs: &[(&str, &str)]) -> atodds_models::Result<Vec<Opinion>> {
+        use std::sync::atomic::Ordering::SeqCst;
+        let is_first = pairs.iter().any(|(_, newer)| newer.contains("first"));
+        if is_first && self.interruptions.load(SeqCst) < 5 {
+            let number = self.interruptions.fetch_add(1, SeqCst);
+            let text = format!("Parcels leave from dock d{number}x");
+            self.world.get().unwrap().says("ben", &text);
+        }
+        FixedJudge(Some(0.0)).judge(pairs)
+    }
+}
+
+#[test]
+fn the_judge_never_runs_under_the_lock_however_often_a_write_starts_again() {
+    let judge = Arc::new(InterruptingJudge::default());
+    let embedder = Arc::new(AxisEmbedder { size: 8, axis: 0 });
+    let detector = Detector::with_models(Some(embedder), Some(judge.clone()));
+    let world = judge
+        .world
+        .get_or_init(|| World::on_disk(Arc::new(detector)));
+    world.says("ada", "Parcels leave from dock nine");
+    let receipt = world.says("ada", "Parcels leave from dock first");
+    assert_eq!(receipt.outcome, WriteOutcome::Stored);
+    assert_eq!(world.statuses().len(), 7);
+}

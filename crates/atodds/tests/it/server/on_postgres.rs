@@ -215,7 +215,8 @@ fn tls_is_used_and_verified_as_the_url_asks_and_no_error_shows_the_password() {
     let Some(store) = Store::postgres() else {
         return;
     };
-    let authority = Postgres::shared().unwrap().folder.join("authority.pem");
+    let folder = &Postgres::shared().unwrap().folder;
+    let authority = folder.join("authority.pem");
     let (by_name, trusting) = (
         store.db.replace("127.0.0.1", "localhost"),
         format!("sslrootcert={}", authority.display()),
@@ -229,9 +230,14 @@ fn tls_is_used_and_verified_as_the_url_asks_and_no_error_shows_the_password() {
     let _server = store.start(store.sandbox.atodds(&[
         "serve",
         "--db",
-        &format!("{}?sslmode=require", store.db),
+        // The authority signed the server's own certificate, so that will do for a client's.
+        &format!(
+            "{}?sslmode=require&sslcert={1}/server.pem&sslkey={1}/server.key",
+            store.db,
+            folder.display()
+        ),
     ]));
-    let sql = "SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
+    let sql = "SELECT bool_and(ssl AND client_dn IS NOT NULL) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
                WHERE application_name = 'atodds' AND datname = current_database()";
     assert_eq!(execute(&store.db, sql).unwrap(), ["t"]);
 
@@ -240,6 +246,25 @@ fn tls_is_used_and_verified_as_the_url_asks_and_no_error_shows_the_password() {
     wrong.fails_with("password authentication failed");
     execute(&store.db, "UPDATE atodds.version SET migrations = 99").unwrap();
     status(&store.db).fails_with("newer atodds");
+}
+
+#[test]
+fn the_password_may_be_in_a_file_that_only_its_owner_can_read() {
+    use std::os::unix::fs::PermissionsExt;
+    let Some(store) = Store::postgres() else {
+        return;
+    };
+    let url = store.db.replace(":atodds@", "@");
+    store
+        .sandbox
+        .write("home/.pgpass", "127.0.0.1:*:*:*:atodds\n");
+    let status_with_mode = |mode| {
+        let permissions = std::fs::Permissions::from_mode(mode);
+        std::fs::set_permissions(store.sandbox.path("home/.pgpass"), permissions).unwrap();
+        store.sandbox.atodds(&["status", "--db", &url]).run()
+    };
+    status_with_mode(0o644).fails_with("password");
+    status_with_mode(0o600).ok();
 }
 
 #[test]

@@ -10,7 +10,7 @@ use postgres::{
 };
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::tls;
+use super::{password_file, tls};
 use crate::store::error::DatabaseResult;
 
 const DEFAULT_POOL_SIZE: usize = 16;
@@ -27,6 +27,7 @@ struct UrlOptions<'a> {
     roots: Option<String>,
     /// The files of a client certificate and of its key.
     identity: [Option<String>; 2],
+    password_file: Option<String>,
     pool_size: usize,
     others: Vec<&'a str>,
 }
@@ -41,6 +42,7 @@ impl<'a> UrlOptions<'a> {
             mode: None,
             roots: None,
             identity: [None, None],
+            password_file: None,
             pool_size: DEFAULT_POOL_SIZE,
             others: Vec::new(),
         };
@@ -59,6 +61,7 @@ impl<'a> UrlOptions<'a> {
                 ("schema", _) | ("gssencmode", "disable" | "prefer") => {}
                 ("sslcert", path) => options.identity[0] = Some(decoded(path)),
                 ("sslkey", path) => options.identity[1] = Some(decoded(path)),
+                ("passfile", path) => options.password_file = Some(decoded(path)),
                 _ => options.others.push(pair),
             }
         }
@@ -73,6 +76,7 @@ impl Connector {
             mode,
             roots,
             identity,
+            password_file,
             pool_size,
             others,
         } = UrlOptions::parse(query)?;
@@ -98,7 +102,9 @@ impl Connector {
         });
         set_timeouts_and_name(&mut config, &others);
         if config.get_password().is_none()
-            && let Ok(password) = std::env::var("PGPASSWORD")
+            && let Some(password) = std::env::var("PGPASSWORD")
+                .ok()
+                .or_else(|| password_file::password_for(&config, password_file))
         {
             config.password(password);
         }

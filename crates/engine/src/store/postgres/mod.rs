@@ -4,6 +4,7 @@
 //! That is what lets it work behind a transaction pooler.
 
 mod connect;
+mod password_file;
 mod schema;
 mod sql;
 mod tls;

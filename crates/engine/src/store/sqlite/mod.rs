@@ -1,8 +1,11 @@
 //! The embedded store: one SQLite file, shared safely between processes.
 
 mod copy;
+mod reservation;
 mod schema;
 mod transaction;
+
+pub use reservation::Reservation;
 
 use std::{
     path::{Path, PathBuf},
@@ -155,6 +158,14 @@ impl Database for Sqlite {
         }
         let copy = copy::of_project(transaction::connection(&self.lease()?)?, project)?;
         Ok(Some(Box::new(Self::with_only(prepared(copy)?))))
+    }
+
+    fn reserve(&self, project: &str) -> DatabaseResult<Option<Reservation>> {
+        Reservation::take(&self.path, project).map(Some)
+    }
+
+    fn wait_while_reserved(&self, project: &str) -> DatabaseResult<()> {
+        Reservation::wait_out(&self.path, project)
     }
 
     fn erase_remnants(&self) -> DatabaseResult<()> {

@@ -61,14 +61,20 @@ fn version(connection: &Connection, newest: usize) -> DatabaseResult<usize> {
 fn switch_to_wal(connection: &Connection) -> DatabaseResult<()> {
     let started = Instant::now();
     loop {
-        match connection.pragma_update_and_check(None, "journal_mode", "WAL", |_| Ok(())) {
+        let mode_of = |row: &rusqlite::Row| row.get::<_, String>(0);
+        match connection.pragma_update_and_check(None, "journal_mode", "WAL", mode_of) {
             Err(error)
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
                     && started.elapsed() < BUSY_TIMEOUT =>
             {
                 std::thread::sleep(Duration::from_millis(5));
             }
-            result => return Ok(result?),
+            Err(error) => return Err(error.into()),
+            Ok(mode) if mode == "wal" || mode == "memory" => return Ok(()),
+            Ok(_) => {
+                let error = Error::storage("this file system cannot hold SQLite's write-ahead log");
+                return Err(error.hint(NextStep::ChooseAnotherStore).into());
+            }
         }
     }
 }

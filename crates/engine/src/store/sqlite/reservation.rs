@@ -1,0 +1,68 @@
+//! Lets a large act keep other writers out of its own project, without the lock that all projects share.
+//!
+//! A reservation is a locked file beside the store, so it ends with its process. It only saves work:
+//! the act still makes sure, under the store's lock, that the project has not changed.
+
+use std::{
+    fs::{self, File, TryLockError},
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
+
+use atodds_core::Error;
+
+use super::schema::BUSY_TIMEOUT;
+use crate::{
+    crypto::sha256,
+    store::error::{DatabaseResult, busy},
+};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+pub struct Reservation {
+    path: PathBuf,
+    _locked: File,
+}
+
+fn path_of(store: &Path, project: &str) -> PathBuf {
+    let mut path = store.as_os_str().to_owned();
+    path.push(format!("-{:.16}", sha256(project)));
+    path.into()
+}
+
+fn wait_for(try_lock: impl Fn() -> Result<(), TryLockError>) -> DatabaseResult<()> {
+    let started = Instant::now();
+    while let Err(TryLockError::WouldBlock) = try_lock() {
+        if started.elapsed() >= BUSY_TIMEOUT {
+            return Err(busy().into());
+        }
+        thread::sleep(POLL_INTERVAL);
+    }
+    Ok(())
+}
+
+impl Reservation {
+    pub fn take(store: &Path, project: &str) -> DatabaseResult<Self> {
+        let path = path_of(store, project);
+        let file = File::create(&path).map_err(Error::storage)?;
+        wait_for(|| file.try_lock())?;
+        Ok(Self {
+            path,
+            _locked: file,
+        })
+    }
+
+    pub fn wait_out(store: &Path, project: &str) -> DatabaseResult<()> {
+        match File::open(path_of(store, project)) {
+            Ok(file) => wait_for(|| file.try_lock_shared()),
+            Err(_) => Ok(()),
+        }
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
