@@ -23,6 +23,7 @@ const ENTRY_BYTES: usize = 128;
 pub type Vectors = Arc<[Vec<f32>]>;
 
 /// The newest claims with a term, among those up to `through`.
+#[derive(Clone)]
 pub struct Postings {
     pub through: u32,
     pub list: Vec<Posting>,

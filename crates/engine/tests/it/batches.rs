@@ -115,3 +115,13 @@ fn repeats_from_many_sources_are_counted_and_grow_nothing() {
         (11, 31_u32)
     );
 }
+
+#[test]
+fn what_a_dry_run_read_of_the_word_index_hides_no_later_claim() {
+    let world = World::new();
+    world.says("ada", "Lunch is at noon");
+    let batch = ["It is", NEVER_FRIDAYS].map(Draft::new);
+    world.as_("bot").check(&batch).unwrap();
+    world.says("ada", FRIDAYS);
+    assert_eq!(world.says("bot", NEVER_FRIDAYS).outcome, WriteOutcome::Held);
+}

@@ -229,7 +229,7 @@ pub fn deal_projects(url: &str, count: usize, pool: usize, mean: usize) -> Resul
     execute(&format!(
         "CREATE TABLE atodds.dealt AS SELECT copy, pick
          FROM generate_series(1, {count}) AS copy, generate_series(1::bigint, {pool}) AS pick
-         WHERE random() < {mean} * (0.2 + 1.6 * copy / {count}) / {pool};
+         WHERE (hashint8(pick * {count} + copy) & 65535) / 65536.0 < {mean} * (0.2 + 1.6 * copy / {count}) / {pool};
          ANALYZE"
     ))?;
     for (table, claim_column) in [

@@ -50,9 +50,10 @@ pub struct Tx<'a> {
     cache: &'a StoreCache,
     /// A transaction that only reads sees only committed rows, so what it sees can be cached.
     only_reads: bool,
-    /// Whether vectors and postings may be cached.
+    /// Whether vectors may be cached.
     caches: bool,
     uncommitted: RefCell<Uncommitted>,
+    own_postings: RefCell<words::OwnPostings>,
     /// Holds the vector index last read, and its model. It cannot change within a snapshot.
     last_index: RefCell<Option<(String, Index)>>,
     /// Changes to the counts of claims. PostgreSQL slows with each update of one row in a transaction.
@@ -74,6 +75,7 @@ impl<'a> Tx<'a> {
             only_reads,
             caches: only_reads,
             uncommitted,
+            own_postings: RefCell::default(),
             last_index,
             tallies,
         }

@@ -15,6 +15,31 @@ use crate::store::{Posting, cache::Postings, database::Param};
 pub const POSTINGS_PER_TERM: usize = 500;
 const TERMS_PER_STATEMENT: usize = 16;
 
+/// The postings that a transaction has read, which it keeps up to date as it writes. A batch then reads
+/// each term once.
+#[derive(Default)]
+pub(super) struct OwnPostings {
+    by_term: foldhash::HashMap<String, Arc<Postings>>,
+    /// Once the index has been written to, what is read from it is not for other transactions.
+    has_written: bool,
+}
+
+impl OwnPostings {
+    fn add(&mut self, term: &str, posting: Posting) {
+        let Some(postings) = self.by_term.get_mut(term) else {
+            return;
+        };
+        let list = &mut Arc::make_mut(postings).list;
+        list.push(posting);
+        let alike = || (0..list.len()).filter(|&at| list[at].backed == posting.backed);
+        if alike().count() > POSTINGS_PER_TERM
+            && let Some(oldest) = alike().min_by_key(|&at| list[at].claim)
+        {
+            list.swap_remove(oldest);
+        }
+    }
+}
+
 fn counted_terms(claim: &Claim) -> Vec<(String, u32)> {
     if claim.purged {
         return Vec::new();
@@ -30,12 +55,21 @@ fn counted_terms(claim: &Claim) -> Vec<(String, u32)> {
 
 impl Tx<'_> {
     pub(super) fn index_words(&self, claim: &Claim) -> Result<()> {
+        // Even a claim with no terms has taken an id, which a rollback would give to another.
+        self.own_postings.borrow_mut().has_written = true;
         let counted = counted_terms(claim);
         let length: u32 = counted.iter().map(|(_, occurrences)| occurrences).sum();
         for chunk in counted.chunks(TERMS_PER_STATEMENT) {
             let mut params: Vec<Param> = params![claim.is_backed(), claim.id, length].to_vec();
             let mut rows = Vec::new();
             for (term, occurrences) in chunk {
+                let posting = Posting {
+                    claim: claim.id,
+                    backed: claim.is_backed(),
+                    occurrences: *occurrences,
+                    length,
+                };
+                self.own_postings.borrow_mut().add(term, posting);
                 params.extend([term.into(), (*occurrences).into()]);
                 rows.push(format!(
                     "(?1, ?{}, ?2, ?3, ?{}, ?4)",
@@ -73,6 +107,10 @@ impl Tx<'_> {
     }
 
     fn renew_words_version(&self) -> Result<()> {
+        self.own_postings.replace(OwnPostings {
+            has_written: true,
+            ..OwnPostings::default()
+        });
         let sql = "UPDATE projects SET words_version = ?2 WHERE project = ?1";
         self.run(sql, params![random_version()?])
     }
@@ -85,36 +123,38 @@ impl Tx<'_> {
             .pop();
         let (version, through) = found.unwrap_or_default();
         let of_term = |term: &String| {
-            let key = (version, term.clone());
-            let known = self
-                .cache
-                .postings
-                .get(&key)
-                .filter(|cached| cached.through <= through);
-            if let Some(current) = known.as_ref().filter(|cached| cached.through == through) {
-                return Ok(current.clone());
+            if let Some(own) = self.own_postings.borrow().by_term.get(term) {
+                return Ok(own.clone());
             }
-            let mut list =
-                self.postings_after(term, known.as_ref().map_or(0, |cached| cached.through))?;
-            for backed in [true, false] {
-                let room = POSTINGS_PER_TERM
-                    - list
-                        .iter()
-                        .filter(|posting| posting.backed == backed)
-                        .count();
-                let older = known
-                    .iter()
-                    .flat_map(|cached| &cached.list)
-                    .filter(|posting| posting.backed == backed);
-                list.extend(older.take(room));
-            }
-            let postings = Arc::new(Postings { through, list });
-            if self.caches {
-                self.cache.postings.insert(key, postings.clone());
-            }
+            let postings = self.current_postings(term, version, through)?;
+            let mut own = self.own_postings.borrow_mut();
+            own.by_term.insert(term.clone(), postings.clone());
             Ok(postings)
         };
         terms.iter().map(of_term).collect()
+    }
+
+    /// Brings what the process has cached of a term up to the claim `through`.
+    fn current_postings(&self, term: &str, version: i64, through: u32) -> Result<Arc<Postings>> {
+        let key = (version, term.to_owned());
+        let cached = self.cache.postings.get(&key);
+        let known = cached.filter(|cached| cached.through <= through);
+        if let Some(current) = known.as_ref().filter(|cached| cached.through == through) {
+            return Ok(current.clone());
+        }
+        let after = known.as_ref().map_or(0, |cached| cached.through);
+        let mut list = self.postings_after(term, after)?;
+        for backed in [true, false] {
+            let is_alike = |posting: &&Posting| posting.backed == backed;
+            let room = POSTINGS_PER_TERM - list.iter().filter(is_alike).count();
+            let older = known.iter().flat_map(|cached| &cached.list);
+            list.extend(older.filter(is_alike).take(room));
+        }
+        let postings = Arc::new(Postings { through, list });
+        if !self.own_postings.borrow().has_written {
+            self.cache.postings.insert(key, postings.clone());
+        }
+        Ok(postings)
     }
 
     /// Lists a term's postings for the claims after an id, newest first.
