@@ -70,7 +70,7 @@ def real(folder: Path) -> Iterator[Row]:
         texts = [row["text"] for row in lines[name]] + [row[side] for row in rows for side in "ab"]
         yield of_pairs("real-pairs", name, labelled_pairs(name, texts))
         yield of_pairs("rewrites", name, rewrites(name, texts))
-        # Lines of every age meet here, with no label, so that the teacher can mark those that clash.
+        # Lines of every age meet here, with no label, for the teacher to mark those that clash.
         yield store("real-history", name, [{"text": text} for text in dict.fromkeys(texts)], [])
 
 
