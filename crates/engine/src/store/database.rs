@@ -8,7 +8,7 @@ use atodds_core::{
     records::{ClaimId, TensionId, Timestamp},
 };
 
-use super::{error::DatabaseResult, sqlite::Reservation};
+use super::{error::DatabaseResult, reservation::Reservation};
 
 pub trait Database: Send + Sync {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>>;

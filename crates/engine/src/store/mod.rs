@@ -8,8 +8,10 @@ mod database;
 mod error;
 mod journal;
 mod location;
+mod own_postings;
 mod pool;
 mod postgres;
+mod reservation;
 mod sketches;
 mod sqlite;
 mod tx;
@@ -19,6 +21,7 @@ pub use database::Access;
 pub use error::Refused;
 pub use journal::Journal;
 pub use location::Location;
+pub use own_postings::POSTINGS_PER_TERM;
 pub use tx::*;
 
 use atodds_core::{Error, Result};
@@ -66,7 +69,7 @@ impl Store {
     }
 
     /// Makes the project's other writers wait, for as long as the reservation is kept.
-    pub fn reserve(&self, project: &str) -> Result<Option<sqlite::Reservation>> {
+    pub fn reserve(&self, project: &str) -> Result<Option<reservation::Reservation>> {
         Ok(self.database.reserve(project)?)
     }
 

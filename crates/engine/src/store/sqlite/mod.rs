@@ -1,11 +1,8 @@
 //! The embedded store: one SQLite file, shared safely between processes.
 
 mod copy;
-mod reservation;
 mod schema;
 mod transaction;
-
-pub use reservation::Reservation;
 
 use std::{
     path::{Path, PathBuf},
@@ -25,6 +22,7 @@ use super::{
     database::{Database, Transaction},
     error::{DatabaseError, DatabaseResult, busy, is_unwritable},
     pool::{Lease, Pool},
+    reservation::Reservation,
 };
 
 const CONNECTIONS: usize = 16;

@@ -27,6 +27,7 @@ use super::{
     cache::StoreCache,
     database::{Param, Row, Transaction},
     journal::Journal,
+    own_postings::OwnPostings,
     sketches::{Index, Uncommitted},
 };
 
@@ -38,7 +39,6 @@ pub use project::Counters;
 pub use purged::PurgedDigest;
 pub use requests::EarlierRequest;
 pub use tensions::{TensionFilter, urgency};
-pub use words::POSTINGS_PER_TERM;
 
 /// The condition that a queued row is due by the time `?2`. Nothing is put off for 25 hours, so a
 /// row that seems to be was queued before the clock went back.
@@ -53,7 +53,7 @@ pub struct Tx<'a> {
     /// Whether vectors may be cached.
     caches: bool,
     uncommitted: RefCell<Uncommitted>,
-    own_postings: RefCell<words::OwnPostings>,
+    own_postings: RefCell<OwnPostings>,
     /// Holds the vector index last read, and its model. It cannot change within a snapshot.
     last_index: RefCell<Option<(String, Index)>>,
     /// Changes to the counts of claims. PostgreSQL slows with each update of one row in a transaction.

@@ -9,36 +9,14 @@ use atodds_core::{
 };
 
 use super::{Tx, random_version};
-use crate::store::{Posting, cache::Postings, database::Param};
+use crate::store::{
+    Posting,
+    cache::Postings,
+    database::Param,
+    own_postings::{OwnPostings, POSTINGS_PER_TERM},
+};
 
-/// A term in more claims than this says little, and only its newest claims are read.
-pub const POSTINGS_PER_TERM: usize = 500;
 const TERMS_PER_STATEMENT: usize = 16;
-
-/// The postings that a transaction has read, which it keeps up to date as it writes. A batch then reads
-/// each term once.
-#[derive(Default)]
-pub(super) struct OwnPostings {
-    by_term: foldhash::HashMap<String, Arc<Postings>>,
-    /// Once the index has been written to, what is read from it is not for other transactions.
-    has_written: bool,
-}
-
-impl OwnPostings {
-    fn add(&mut self, term: &str, posting: Posting) {
-        let Some(postings) = self.by_term.get_mut(term) else {
-            return;
-        };
-        let list = &mut Arc::make_mut(postings).list;
-        list.push(posting);
-        let alike = || (0..list.len()).filter(|&at| list[at].backed == posting.backed);
-        if alike().count() > POSTINGS_PER_TERM
-            && let Some(oldest) = alike().min_by_key(|&at| list[at].claim)
-        {
-            list.swap_remove(oldest);
-        }
-    }
-}
 
 fn counted_terms(claim: &Claim) -> Vec<(String, u32)> {
     if claim.purged {

@@ -11,13 +11,11 @@ use std::{
 };
 
 use atodds_core::Error;
+use sha2::{Digest, Sha256};
 
-use super::schema::BUSY_TIMEOUT;
-use crate::{
-    crypto::sha256,
-    store::error::{DatabaseResult, busy},
-};
+use super::error::{DatabaseResult, busy};
 
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 pub struct Reservation {
@@ -27,14 +25,14 @@ pub struct Reservation {
 
 fn path_of(store: &Path, project: &str) -> PathBuf {
     let mut path = store.as_os_str().to_owned();
-    path.push(format!("-{:.16}", sha256(project)));
+    path.push(format!("-{:.16}", hex::encode(Sha256::digest(project))));
     path.into()
 }
 
 fn wait_for(try_lock: impl Fn() -> Result<(), TryLockError>) -> DatabaseResult<()> {
     let started = Instant::now();
     while let Err(TryLockError::WouldBlock) = try_lock() {
-        if started.elapsed() >= BUSY_TIMEOUT {
+        if started.elapsed() >= LONGEST_WAIT {
             return Err(busy().into());
         }
         thread::sleep(POLL_INTERVAL);
