@@ -22,7 +22,7 @@ use crate::{
 const TRIES: u32 = 4;
 const LONGEST_WAIT_SECONDS: u64 = 10;
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
-/// A write may wait a minute for its turn, and another for the lock.
+/// A write may wait a minute for its turn and the lock, and again if it has to start over.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(150);
 /// A write gets a second more for each of these, since the judge reads them.
 const BYTES_PER_SECOND: usize = 500;

@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, PoisonError, Weak},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use atodds_core::{Code, Error, Result};
@@ -41,12 +41,13 @@ impl Queue {
         }
     }
 
-    /// Runs work that may need the judge, once it has waited its turn.
+    /// Runs work that may need the judge, once it has waited its turn. It is told how long that took.
     pub async fn run<T: Send + 'static>(
         &self,
         project: &str,
-        work: impl FnOnce() -> Result<T> + Send + 'static,
+        work: impl FnOnce(Duration) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let arrived = Instant::now();
         let turn = tokio::time::timeout(LONGEST_WAIT, self.turn(project))
             .await
             .map_err(|_| {
@@ -55,7 +56,7 @@ impl Queue {
             })??;
         // The turn is held by the work, which goes on even if the client hangs up.
         blocking(move || {
-            let done = work();
+            let done = work(arrived.elapsed());
             drop(turn);
             done
         })

@@ -7,7 +7,7 @@ use std::sync::{
 
 use atodds_models::{
     Embed, Embedder, FileState, InBackground, Judge, JudgePairs, Memo, Memoised, ModelFiles,
-    NoProgress, Precision, Profile, Progress, Reader, Searches, Verify,
+    NoProgress, Precision, Profile, Progress, Purpose, Reader, Searches, Verify,
 };
 
 use crate::{
@@ -163,22 +163,26 @@ impl Detector {
     }
 
     pub fn embedder(&self) -> Result<&dyn Embed, SkippedCheck> {
+        self.embedder_for(Purpose::Claims)
+    }
+
+    pub(crate) fn embedder_for(&self, purpose: Purpose) -> Result<&dyn Embed, SkippedCheck> {
         self.require_downloaded(Step::Embedding)?;
         match self.late_embedder.get() {
             Some(late) => Ok(&**late),
             None => self
                 .embedder
-                .get_or_init(|| self.load_embedder())
+                .get_or_init(|| self.load_embedder(purpose))
                 .as_deref()
                 .map_err(SkippedCheck::clone),
         }
     }
 
-    fn load_embedder(&self) -> Loaded<dyn Embed> {
+    fn load_embedder(&self, purpose: Purpose) -> Loaded<dyn Embed> {
         let step = Step::Embedding;
         let (profile, files) = self.source.as_ref().ok_or_else(|| switched_off(step))?;
         let model = profile.embedder().ok_or_else(|| switched_off(step))?;
-        let embedder = Embedder::load(model, files, &*self.progress);
+        let embedder = Embedder::load_for(purpose, model, files, &*self.progress);
         Ok(Arc::new(embedder.map_err(|error| not_loaded(step, error))?))
     }
 
@@ -224,7 +228,7 @@ impl Detector {
             return;
         }
         if self.embedder().is_err()
-            && let Ok(embedder) = self.load_embedder()
+            && let Ok(embedder) = self.load_embedder(Purpose::Claims)
         {
             let _ = self.late_embedder.set(embedder);
         }

@@ -1,11 +1,17 @@
 //! Turns texts into subjects: splits them into facts, and embeds each.
 
+use atodds_models::Purpose;
+
 use crate::{
     Detector, SkippedCheck, Step,
     facts::{self, Fact},
     language, rules,
     subject::{ReadFact, Subject},
 };
+
+fn failed(error: atodds_models::Error) -> SkippedCheck {
+    SkippedCheck::for_now(Step::Embedding, error)
+}
 
 impl Detector {
     /// Whether the models in use can read the text.
@@ -16,31 +22,31 @@ impl Detector {
         })
     }
 
+    /// Embeds a task or a search. It is about one thing, so it is split only if it is too long to read whole.
+    /// A part in a language that the model does not know gets no vector.
+    pub fn query_vectors(&self, text: &str) -> Result<Vec<Vec<f32>>, SkippedCheck> {
+        let embedder = self.embedder_for(Purpose::Search)?;
+        let facts = if text.chars().count() > facts::FACT_CHARS {
+            facts::split(text)
+        } else {
+            vec![Fact::whole(text)]
+        };
+        let parts = facts.iter().map(|fact| fact.text.as_str());
+        let legible = Vec::from_iter(parts.filter(|part| self.knows_language(part)));
+        embedder.embed_queries(&legible).map_err(failed)
+    }
+
     /// Makes a subject of each text, and embeds all of their facts in one call.
     pub fn subjects(&self, texts: &[&str]) -> Vec<Subject> {
-        self.embed(texts, texts.iter().map(|text| facts::split(text)).collect())
-    }
-
-    /// A task or a search is about one thing, so it is split only if it is too long to read whole.
-    pub fn query(&self, text: &str) -> Subject {
-        if text.chars().count() > facts::FACT_CHARS {
-            return self.subject(text);
-        }
-        let embedded = self.embed(&[text], vec![vec![Fact::whole(text)]]).pop();
-        embedded.unwrap_or_else(|| self.subject(text))
-    }
-
-    fn embed(&self, texts: &[&str], split: Vec<Vec<Fact>>) -> Vec<Subject> {
+        let split: Vec<Vec<Fact>> = texts.iter().map(|text| facts::split(text)).collect();
         let all: Vec<&str> = split
             .iter()
             .flatten()
             .map(|fact| fact.text.as_str())
             .collect();
-        let embedded = self.embedder().and_then(|embedder| {
-            embedder
-                .embed(&all)
-                .map_err(|error| SkippedCheck::for_now(Step::Embedding, error))
-        });
+        let embedded = self
+            .embedder()
+            .and_then(|embedder| embedder.embed(&all).map_err(failed));
         let mut vectors = embedded.map(Vec::into_iter);
         let subject = |(text, facts): (&&str, Vec<Fact>)| {
             let own = vectors

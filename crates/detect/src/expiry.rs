@@ -129,6 +129,20 @@ pub fn parse_end(typed: &str, now: Timestamp) -> Option<Timestamp> {
 pub fn leans_on_its_date(text: &str) -> bool {
     // This is asked of every line of a context, so it splits the text in the cheapest way.
     let lower = text.to_ascii_lowercase();
+    let cues = [
+        "today",
+        "tonight",
+        "tomorrow",
+        "yesterday",
+        "this",
+        "next",
+        "last",
+        "til",
+        "ago",
+    ];
+    if !cues.iter().any(|cue| lower.contains(cue)) {
+        return false;
+    }
     let all: Vec<&str> = lower
         .split_whitespace()
         .map(|word| word.trim_matches(['.', ',', ';', ':', '!', '?', '(', ')']))

@@ -98,6 +98,13 @@ impl Subject {
         vectors.filter(|vector| !vector.is_empty()).collect()
     }
 
+    /// Estimates the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let of_fact = |read: &ReadFact| size_of::<ReadFact>() + size_of_val(&read.vector[..]);
+        // The rules' readings hold each word several times.
+        40 * self.text.len() + self.facts.iter().map(of_fact).sum::<usize>()
+    }
+
     /// Each fact's text and, where it means something, its vector.
     pub fn queries(&self) -> impl Iterator<Item = (&str, Option<&[f32]>)> {
         self.facts.iter().map(|read| {

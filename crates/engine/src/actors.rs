@@ -79,7 +79,7 @@ impl Engine {
         let usable =
             check_actor_name(login_name).is_ok() && !login_name.eq_ignore_ascii_case(LOCAL_AGENT);
         let name = if usable { login_name } else { "owner" };
-        let tx = self.store.begin(ADMIN_LOG, Access::Write { actor: name })?;
+        let tx = self.store.begin(ADMIN_LOG, Access::write(name))?;
         if has_owner(&tx)? {
             return Ok(None);
         }

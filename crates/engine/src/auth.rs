@@ -64,6 +64,7 @@ impl Engine {
             said_in: None,
             caution: Default::default(),
             abandoned: None,
+            waited: Default::default(),
         };
         match project {
             Some(project) => session.in_project(project),

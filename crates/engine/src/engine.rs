@@ -5,7 +5,10 @@ use std::sync::Arc;
 use atodds_core::{Result, records::Timestamp};
 use atodds_detect::Detector;
 
-use crate::store::{Location, Store};
+use crate::{
+    store::{Location, Store},
+    subjects::KeptSubjects,
+};
 
 pub const DEFAULT_PROJECT: &str = "default";
 
@@ -15,6 +18,7 @@ type Clock = Box<dyn Fn() -> Timestamp + Send + Sync>;
 pub struct Engine {
     pub(crate) store: Store,
     pub(crate) detector: Arc<Detector>,
+    pub(crate) subjects: KeptSubjects,
     clock: Clock,
 }
 
@@ -24,6 +28,7 @@ impl Engine {
         Ok(Self {
             store: Store::open(location)?,
             detector,
+            subjects: KeptSubjects::default(),
             clock: Box::new(Timestamp::now),
         })
     }

@@ -21,6 +21,7 @@ mod session;
 mod sign_in;
 mod speakers;
 mod store;
+mod subjects;
 mod tokens;
 mod transfer;
 mod upkeep;

@@ -3,6 +3,7 @@
 use std::{
     ops::Deref,
     sync::{Arc, atomic::AtomicBool},
+    time::Duration,
 };
 
 use atodds_core::{
@@ -13,8 +14,11 @@ use atodds_core::{
 
 use crate::{
     Engine,
-    store::{Access, Tx},
+    store::{Access, LONGEST_WAIT, Tx},
 };
+
+/// However long a caller has queued, it waits out a brief write.
+const SHORTEST_WAIT: Duration = Duration::from_secs(2);
 
 /// An authenticated actor in one project. Only [`Engine::session`] makes one.
 #[derive(Clone)]
@@ -28,6 +32,7 @@ pub struct Session<'a> {
     pub(crate) said_in: Option<String>,
     pub(crate) caution: Caution,
     pub(crate) abandoned: Option<Arc<AtomicBool>>,
+    pub(crate) waited: Duration,
 }
 
 /// What keeps a session's acts from doing something that its caller has not seen.
@@ -109,6 +114,12 @@ impl Session<'_> {
         }
     }
 
+    /// Counts the time that the caller has spent in a queue against its wait for the write lock.
+    #[must_use]
+    pub fn having_waited(self, waited: Duration) -> Self {
+        Self { waited, ..self }
+    }
+
     /// Returns the number of the project's last event.
     pub fn last_event(&self) -> Result<u32> {
         Ok(self.begin(Access::Read)?.counters()?.events)
@@ -185,6 +196,7 @@ impl Session<'_> {
     pub(crate) fn write_access(&self) -> Access<'_> {
         Access::Write {
             actor: &self.actor.name,
+            longest_wait: LONGEST_WAIT.saturating_sub(self.waited).max(SHORTEST_WAIT),
         }
     }
 

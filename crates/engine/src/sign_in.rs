@@ -93,7 +93,7 @@ impl Session<'_> {
 impl Engine {
     /// Spends a link, and signs its maker in.
     pub fn follow_link(&self, secret: &str) -> Result<IssuedToken> {
-        let tx = self.store.begin(ADMIN_LOG, Access::Write { actor: "" })?;
+        let tx = self.store.begin(ADMIN_LOG, Access::write(""))?;
         let link = self.valid_token(&tx, secret, Purpose::Link)?;
         tx.delete_token(&link.id)?;
         let token = link.parent.map(|id| tx.token(&id)).transpose()?.flatten();
@@ -109,6 +109,7 @@ impl Engine {
             said_in: None,
             caution: Default::default(),
             abandoned: None,
+            waited: Default::default(),
         }
         .sign_in()
     }

@@ -252,7 +252,7 @@ fn check_header(line: &str) -> Result<()> {
 fn load(tx: &Tx, line: Line) -> Result<()> {
     match line {
         Line::Settings(settings) => tx.save_settings(&settings),
-        Line::LastIds(counters) => tx.save_counters(counters),
+        Line::LastIds(counters) => tx.set_counters(counters),
         Line::Actor(actor) => match tx.actor(&actor.name)? {
             Some(existing) if existing.kind == actor.kind => Ok(()),
             Some(existing) => Err(Error::invalid(format!(

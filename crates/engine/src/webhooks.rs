@@ -28,7 +28,7 @@ const LEASE_SECONDS: u32 = 60;
 const PROJECTS_PER_ROUND: usize = 32;
 const SECRET_PREFIX: &str = "whsec_";
 /// Writes under this name can change no claim.
-const SENDER_ACCESS: Access = Access::Write { actor: "" };
+const SENDER_ACCESS: Access = Access::write("");
 
 pub struct Delivery {
     pub webhook: Webhook,

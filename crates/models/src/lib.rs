@@ -19,7 +19,7 @@ mod reader;
 pub use background::{InBackground, Searches};
 pub use catalog::{Model, Profile};
 pub use download::Hub;
-pub use embedder::{Embed, Embedder};
+pub use embedder::{Embed, Embedder, Purpose};
 pub use error::{Error, Result};
 pub use files::{FileState, ModelFiles, Verify};
 pub use http::{config as http_config, is_loopback, literal_address};

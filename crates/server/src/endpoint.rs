@@ -127,11 +127,11 @@ impl Endpoint {
         let Call { is_queued, run } = (self.read)(fields)?;
         let waiting = Waiting::default();
         let session = session.abandoned_when(waiting.has_ended.clone());
-        let work = move || run(&session);
         let reply = if is_queued {
+            let work = move |waited| run(&session.having_waited(waited));
             server.queue.run(&project, work).await?
         } else {
-            blocking(work).await?
+            blocking(move || run(&session)).await?
         };
         Ok((
             self.route.success,

@@ -82,10 +82,10 @@ impl Mcp {
             Home::Server => {
                 let Admitted { session, queue, .. } = admitted(context)?;
                 let own = session.clone();
-                let act = move || act(Backend::Local(&own));
                 if work == Work::Read {
-                    blocking(act).await
+                    blocking(move || act(Backend::Local(&own))).await
                 } else {
+                    let act = move |waited| act(Backend::Local(&own.having_waited(waited)));
                     queue.run(session.project(), act).await
                 }
             }

@@ -70,11 +70,14 @@ pub fn is_strict_json(path: &str) -> bool {
     [CLAUDE_SERVERS, CLAUDE_SETTINGS].contains(&path)
 }
 
-fn shell_quoted(program: &str) -> String {
-    let is_plain = program
+fn needs_no_quotes(program: &str) -> bool {
+    program
         .chars()
-        .all(|c| c.is_alphanumeric() || "/._-".contains(c));
-    if is_plain {
+        .all(|c| c.is_alphanumeric() || "/._-".contains(c))
+}
+
+fn shell_quoted(program: &str) -> String {
+    if needs_no_quotes(program) {
         program.to_owned()
     } else {
         format!("'{}'", program.replace('\'', r"'\''"))
@@ -84,10 +87,8 @@ fn shell_quoted(program: &str) -> String {
 /// The hook itself always exits 0, so what follows `||` runs only for a teammate who has no atodds.
 /// They are told once, as a session starts.
 fn hook_command(host: Host, program: &str, event: &str) -> String {
-    // Windows PowerShell has no `||`, and takes a quoted program for a string unless `&` calls it.
     if cfg!(windows) && matches!(host, Host::Cursor | Host::Copilot | Host::Gemini) {
-        let quoted = program.replace('\'', "''");
-        return format!("& '{quoted}' hook --host {host}");
+        return powershell_command(host, program);
     }
     let command = format!("{} hook --host {host}", shell_quoted(program));
     match host {
@@ -101,6 +102,15 @@ fn hook_command(host: Host, program: &str, event: &str) -> String {
         }
         _ => format!("{command} 2>/dev/null || exit 0"),
     }
+}
+
+/// Windows PowerShell has no `||`, and takes a quoted program for a string unless `&` calls it. A plain
+/// name stays bare, since it may be committed, and a teammate's shell must run it too.
+fn powershell_command(host: Host, program: &str) -> String {
+    if needs_no_quotes(program) {
+        return format!("{program} hook --host {host}");
+    }
+    format!("& '{}' hook --host {host}", program.replace('\'', "''"))
 }
 
 /// Makes a hook for each of `events`, and one for `before_tool`, which runs for the tools that match `tools`.
@@ -232,5 +242,20 @@ pub fn parts(host: Host, program: &str) -> Vec<(&'static str, Vec<Part>)> {
             (Host::OWN_RULE_FILES[1], vec![Part::Rule("applyTo: \"**\"")]),
         ],
         Host::Windsurf | Host::Cline | Host::OpenClaw => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_only_a_path_is_called_in_powershell_s_own_way() {
+        let command = |program| powershell_command(Host::Gemini, program);
+        assert_eq!(command("atodds"), "atodds hook --host gemini");
+        assert_eq!(
+            command(r"C:\Ada's tools\atodds.exe"),
+            r"& 'C:\Ada''s tools\atodds.exe' hook --host gemini"
+        );
     }
 }

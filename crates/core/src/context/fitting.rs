@@ -12,6 +12,7 @@ use super::{
     Entry, Request, estimate_tokens,
     ranking::{self, Class},
     render::{self, SHORTEST_LINE_TOKENS},
+    tokens::is_surely_over,
 };
 use crate::records::{Claim, ClaimId, Standing, Tier};
 
@@ -166,13 +167,13 @@ impl Fitter<'_> {
         has_all
     }
 
-    /// A line takes a token for each word at least. Counting those spares writing most lines that will not fit.
+    /// This spares writing most lines that will not fit.
     fn may_have_room_for(&self, claim: &Claim) -> bool {
-        let words = || {
-            let text = claim.text_at(self.request.now);
-            text.map_or(0, |text| text.split_ascii_whitespace().count())
+        let Some(room) = self.tokens_left.checked_sub(SHORTEST_LINE_TOKENS) else {
+            return false;
         };
-        self.tokens_left >= SHORTEST_LINE_TOKENS && self.tokens_left >= words()
+        let text = claim.text_at(self.request.now).unwrap_or_default();
+        !is_surely_over(text, room)
     }
 
     fn take(&mut self, claim: &Claim, is_rule: bool) -> bool {

@@ -31,6 +31,9 @@ pub fn one_line(text: &str) -> String {
 
 /// The text on one line, in double quotes that it cannot close.
 pub fn quoted(text: &str) -> String {
+    if !text.contains('"') && !text.ends_with('\\') {
+        return ["\"", &one_line(text), "\""].concat();
+    }
     let mut escaped = String::with_capacity(text.len());
     let mut backslashes = 0;
     for c in text.chars() {

@@ -3,6 +3,7 @@
 mod escape;
 mod quote;
 mod sentences;
+mod sought_terms;
 mod words;
 
 pub use escape::{excerpt, excerpt_of, is_invisible, one_line, quoted};
@@ -10,6 +11,7 @@ pub use quote::Quote;
 use schemars::JsonSchema;
 pub use sentences::sentences;
 use serde::{Deserialize, Serialize};
+pub use sought_terms::SoughtTerms;
 pub use words::{
     TermSet, Word, is_function_word, is_personal, normalise, speaks_of_self, stem, straighten,
     terms, words,

@@ -171,30 +171,23 @@ pub fn is_function_word(word: &str) -> bool {
 /// What search indexes: stems without function words, and for scripts written without spaces,
 /// each character and each pair of characters.
 pub fn terms(text: &str) -> Vec<String> {
-    terms_starting(text, |_| true)
-}
-
-/// The terms of a text, less some whose first byte is not wanted. A stem starts as its word does,
-/// so those words need not be stemmed.
-fn terms_starting(text: &str, is_wanted: impl Fn(u8) -> bool) -> Vec<String> {
     let mut found = Vec::new();
     // Folding is slow, and most texts need it for one dash or accent at most.
     for piece in text.split(' ') {
-        if !piece.is_ascii() {
+        if piece.is_ascii() {
+            let runs = piece.split(|c: char| !c.is_ascii_alphanumeric());
+            found.extend(runs.filter_map(ascii_term));
+        } else {
             found.extend(folded_terms(piece));
-            continue;
-        }
-        for run in piece.split(|c: char| !c.is_ascii_alphanumeric()) {
-            let first = run.bytes().next();
-            if first.is_some_and(|first| is_wanted(first.to_ascii_lowercase())) {
-                let word = run.get(..TERM_CHARS).unwrap_or(run).to_ascii_lowercase();
-                if !is_function_word(&word) {
-                    found.push(stem(&word));
-                }
-            }
         }
     }
     found
+}
+
+/// Returns the term of a run of ASCII letters and digits, if it has one.
+pub(super) fn ascii_term(run: &str) -> Option<String> {
+    let word = run.get(..TERM_CHARS).unwrap_or(run).to_ascii_lowercase();
+    (!word.is_empty() && !is_function_word(&word)).then(|| stem(&word))
 }
 
 fn folded_terms(text: &str) -> Vec<String> {
@@ -243,20 +236,6 @@ impl TermSet {
 
     pub fn extend(&mut self, other: &Self) {
         self.0.extend(other.0.iter().cloned());
-    }
-
-    /// The share of these terms that the texts have among them.
-    pub fn share_in<'a>(&self, texts: impl Iterator<Item = &'a String>) -> f64 {
-        let mut is_initial = [false; 256];
-        for initial in self.0.iter().filter_map(|term| term.bytes().next()) {
-            is_initial[usize::from(initial)] = true;
-        }
-        let theirs =
-            texts.flat_map(|text| terms_starting(text, |byte| is_initial[usize::from(byte)]));
-        let mut shared: Vec<&String> = theirs.filter_map(|term| self.0.get(&term)).collect();
-        shared.sort_unstable();
-        shared.dedup();
-        shared.len() as f64 / self.count().max(1) as f64
     }
 
     /// How many terms both have.

@@ -76,3 +76,15 @@ fn the_token_estimate_is_never_below_real_tokenizers() {
         }
     }
 }
+
+#[test]
+fn a_task_s_term_is_found_in_every_word_that_has_it_as_its_stem() {
+    let words = "Dying skies abilities possibly sensibility relational hoping flies cries Early \
+        generously organization agency happiness agreed x86 ＤＥＰＬＯＹＳ café 日本語";
+    for word in words.split(' ') {
+        let text = format!("one `{word}` — two");
+        let found = |task| atodds_core::text::SoughtTerms::of(task).share_in([&text].into_iter());
+        assert_eq!(found(word), 1.0, "{word}");
+        assert_eq!(found("one hopeless"), 0.5, "{word}");
+    }
+}

@@ -278,6 +278,7 @@ impl Engine {
                 said_in: None,
                 caution: Default::default(),
                 abandoned: None,
+                waited: Default::default(),
             }
             .check_message(&message, Some(id))?;
             checked_any = true;

@@ -15,7 +15,7 @@ use atodds_core::{
 };
 use atodds_detect::{Compared, Crowd, Detector, Framing, Plan, Subject};
 
-use crate::store::Tx;
+use crate::{Engine, store::Tx, subjects::KeptSubjects};
 
 const TEXTS_PER_STEP: usize = 64;
 const PLANS_PER_STEP: usize = 32;
@@ -46,6 +46,7 @@ impl PlanKey {
 
 pub struct Checker<'a> {
     detector: &'a Detector,
+    kept: &'a KeptSubjects,
     abandoned: Option<&'a AtomicBool>,
     subjects: RefCell<HashMap<String, Arc<Subject>>>,
     verdicts: RefCell<HashMap<PlanKey, Compared>>,
@@ -56,10 +57,11 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(detector: &'a Detector, abandoned: Option<&'a AtomicBool>) -> Self {
+    pub fn new(engine: &'a Engine, abandoned: Option<&'a AtomicBool>) -> Self {
         Self {
             abandoned,
-            detector,
+            detector: &engine.detector,
+            kept: &engine.subjects,
             subjects: RefCell::default(),
             verdicts: RefCell::default(),
             deferring: Cell::new(true),
@@ -118,14 +120,12 @@ impl<'a> Checker<'a> {
         if let Some(subject) = self.subjects.borrow().get(&claim.text) {
             return Ok(subject.clone());
         }
-        let stored = self
-            .model()
-            .map(|model| tx.vectors(&model, claim.id))
-            .transpose()?;
-        let subject = Arc::new(
-            self.detector
-                .stored_subject(&claim.text, stored.unwrap_or_default()),
-        );
+        let model = self.model();
+        let subject = self.kept.get_or_make(model.as_deref(), &claim.text, || {
+            let stored = model.as_ref().map(|model| tx.vectors(model, claim.id));
+            let vectors = stored.transpose()?.unwrap_or_default();
+            Ok(self.detector.stored_subject(&claim.text, vectors))
+        })?;
         self.subjects
             .borrow_mut()
             .insert(claim.text.clone(), subject.clone());
@@ -168,8 +168,9 @@ impl<'a> Checker<'a> {
         Ok(Plan::new(older, newer, Framing::Claims, Crowd::ALONE).evidence_for(check))
     }
 
-    pub fn set_deferring(&self, deferring: bool) {
-        self.deferring.set(deferring);
+    /// Lets the models run at once, for tries that hold no lock.
+    pub fn stop_deferring(&self) {
+        self.deferring.set(false);
     }
 
     pub fn has_deferred(&self) -> bool {

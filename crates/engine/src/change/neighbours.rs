@@ -75,8 +75,9 @@ impl Collector<'_> {
         let ranked: Vec<ClaimId> = ranked.filter(|&id| id != self.own).collect();
         let (mut standing, mut withheld, mut retired) = (0, 0, 0);
         for ids in ranked.chunks(BATCH_SIZE) {
-            let mut claims = self.tx.claims_by_id(ids)?;
-            for claim in ids.iter().filter_map(|id| claims.remove(id)) {
+            let claims = self.tx.shared_claims(ids)?;
+            let with_id = |id: &ClaimId| claims.iter().find(|claim| claim.id == *id);
+            for claim in ids.iter().filter_map(with_id) {
                 let lost_a_ruling = claim.ended_by_ruling.is_some() && !claim.purged;
                 let is_withheld = claim.status == ClaimStatus::Held || lost_a_ruling;
                 if standing >= wanted {
@@ -90,7 +91,7 @@ impl Collector<'_> {
                 } else if claim.status.is_in_service() {
                     standing += 1;
                 } else if retired < NEIGHBOURS_WITHHELD
-                    && retirement_by_person(self.tx, &claim)?.is_some()
+                    && retirement_by_person(self.tx, claim)?.is_some()
                 {
                     retired += 1;
                 } else if is_withheld && withheld < NEIGHBOURS_WITHHELD {
@@ -98,7 +99,9 @@ impl Collector<'_> {
                 } else {
                     continue;
                 }
-                self.claims.insert(claim.id, claim);
+                self.claims
+                    .entry(claim.id)
+                    .or_insert_with(|| Claim::clone(claim));
             }
             if standing >= wanted {
                 return Ok(true);

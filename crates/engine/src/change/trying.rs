@@ -7,15 +7,19 @@
 //! SQLite has one lock for all projects, and even the rules take long on a large batch. Such an act
 //! is tried on a private copy of its project. The store then only repeats the copy's writes. If the
 //! project has changed meanwhile, the act reserves it for the next try, which holds up no other project.
+//!
+//! A dry run borrows the lock only if it comes free sooner than a copy could be made. Otherwise it too runs on a copy.
 
-use atodds_core::{Error, Result};
+use std::time::Duration;
+
+use atodds_core::{Code, Error, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Change, Mode, checker::Checker, staleness::refusing_if_changed};
 use crate::{
     Session,
     learning::relearn,
-    store::{Access, Journal, Tx},
+    store::{Access, Journal, Tx, retry_while},
 };
 
 /// An act that finds new pairs for the judge on so many tries is refused.
@@ -24,6 +28,9 @@ const MOST_TRIES: usize = 64;
 const TRIES_ON_COPY: usize = 4;
 /// An act with more new text than this is large.
 const LARGE_BYTES: usize = 16_000;
+/// A copy takes about this long, and `COPY_TIME_PER_CLAIM` more for each claim.
+const COPY_TIME: Duration = Duration::from_millis(50);
+const COPY_TIME_PER_CLAIM: Duration = Duration::from_micros(50);
 
 impl Session<'_> {
     /// Runs `act` in a transaction, and again while it leaves work for the models. `texts` are the
@@ -45,10 +52,7 @@ impl Session<'_> {
         let bytes: usize = texts.iter().map(|text| text.len()).sum();
         let is_large = bytes > LARGE_BYTES;
         // A small act is soon over, and a retry then finds it done.
-        let checker = Checker::new(
-            &self.engine.detector,
-            self.abandoned.as_deref().filter(|_| is_large),
-        );
+        let checker = Checker::new(self.engine, self.abandoned.as_deref().filter(|_| is_large));
         if !texts.is_empty() {
             match mode {
                 Mode::Commit => self.embed_missing(self.write_access())?,
@@ -57,15 +61,15 @@ impl Session<'_> {
             checker.embed(texts)?;
         }
         // Copying one claim takes about as long as checking one byte.
-        let is_worth_a_copy =
-            is_large && bytes > self.begin(Access::Read)?.counters()?.claims as usize;
-        let would_wait = mode == Mode::DryRun && self.begin(Access::Upkeep).is_err();
-        if (is_worth_a_copy || would_wait)
-            && let Some(done) = self.try_on_copies(mode, &checker, &act)?
-        {
-            return Ok(done);
+        let is_worth_a_copy = is_large && bytes > self.last_claim()? as usize;
+        if is_worth_a_copy && (mode == Mode::DryRun || self.engine.store.has_one_lock()) {
+            return self.try_on_copies(mode, &checker, &act);
         }
         self.try_under_lock(mode, &checker, &act)
+    }
+
+    fn last_claim(&self) -> Result<u32> {
+        Ok(self.begin(Access::Read)?.counters()?.claims)
     }
 
     fn try_under_lock<T: Serialize + DeserializeOwned>(
@@ -74,12 +78,10 @@ impl Session<'_> {
         checker: &Checker,
         act: &impl Fn(&mut Change) -> Result<T>,
     ) -> Result<T> {
-        checker.set_deferring(true);
         for _ in 0..MOST_TRIES {
-            if mode == Mode::Commit {
-                self.engine.store.wait_while_reserved(&self.project)?;
-            }
-            let tx = self.begin(self.write_access())?;
+            let Some(tx) = self.take_lock(mode)? else {
+                return self.try_on_copies(mode, checker, act);
+            };
             let result = self.try_once(&tx, checker, act);
             if !checker.has_deferred() {
                 if mode == Mode::Commit && result.is_ok() {
@@ -93,30 +95,41 @@ impl Session<'_> {
         Err(kept_changing())
     }
 
-    /// Returns `None` if this database makes no copies.
+    /// Returns `None` for a dry run that must do without, as in a store that is busy or cannot be written.
+    fn take_lock(&self, mode: Mode) -> Result<Option<Tx<'_>>> {
+        if mode == Mode::Commit {
+            self.engine.store.wait_while_reserved(&self.project)?;
+            return self.begin(self.write_access()).map(Some);
+        }
+        let patience = COPY_TIME + COPY_TIME_PER_CLAIM * self.last_claim()?;
+        let is_busy =
+            |begun: &Result<Tx>| matches!(begun, Err(error) if error.code == Code::Unavailable);
+        let actor = &self.actor.name;
+        Ok(retry_while(patience, is_busy, || self.begin(Access::DryRun { actor })).ok())
+    }
+
     fn try_on_copies<T: Serialize + DeserializeOwned>(
         &self,
         mode: Mode,
         checker: &Checker,
         act: &impl Fn(&mut Change) -> Result<T>,
-    ) -> Result<Option<T>> {
+    ) -> Result<T> {
         let mut reservation = None;
-        for tries in 0..=TRIES_ON_COPY {
-            let Some(mut copy) = self.engine.store.copy_of(&self.project)? else {
-                return Ok(None);
-            };
-            // The first try gathers the pairs, since the judge is quicker on many at once.
-            checker.set_deferring(tries == 0);
+        for _ in 0..=TRIES_ON_COPY {
+            let mut copy = self.engine.store.copy_of(&self.project)?;
             let journal = Journal::default();
             let on_copy = copy.begin(&self.project, self.write_access(), &journal)?;
             let version = on_copy.version()?;
             let result = self.try_once(&on_copy, checker, act);
+            // Only the first try gathers pairs, which the judge reads quicker together. No lock is held meanwhile.
+            checker.stop_deferring();
             if checker.has_deferred() {
+                drop(on_copy);
                 checker.work_off_deferred()?;
                 continue;
             }
             if mode == Mode::DryRun || result.is_err() {
-                return result.map(Some);
+                return result;
             }
             on_copy.commit()?;
             if reservation.is_none() {
@@ -126,7 +139,7 @@ impl Session<'_> {
             if tx.version()? == version {
                 tx.replay(&journal)?;
                 tx.commit()?;
-                return result.map(Some);
+                return result;
             }
             drop(tx);
             if reservation.is_none() {

@@ -2,13 +2,13 @@
 //!
 //! Backed claims are searched apart from the others, so agents cannot crowd one out here either.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use atodds_core::{
     Result,
     context::{Relevance, SHORTEST_LINE_TOKENS, estimate_tokens},
     records::{Claim, ClaimId, ClaimStatus},
-    text::TermSet,
+    text::SoughtTerms,
 };
 use foldhash::HashSet;
 
@@ -24,7 +24,7 @@ const FEWEST_CANDIDATES: usize = 64;
 
 pub struct Gathered {
     /// Each claim comes with its relevance, if there is a task.
-    pub claims: Vec<(Claim, Option<Relevance>)>,
+    pub claims: Vec<(Arc<Claim>, Option<Relevance>)>,
     /// This many active claims were not read.
     pub unread: usize,
 }
@@ -34,19 +34,18 @@ struct Reader<'a> {
     wanted: &'a dyn Fn(&Claim) -> bool,
     seen: HashSet<ClaimId>,
     active: usize,
-    kept: BTreeMap<ClaimId, Claim>,
+    kept: BTreeMap<ClaimId, Arc<Claim>>,
 }
 
 impl Reader<'_> {
     fn read(&mut self, ids: impl IntoIterator<Item = ClaimId>) -> Result<()> {
         let new: Vec<ClaimId> = ids.into_iter().filter(|id| self.seen.insert(*id)).collect();
-        let claims = self.tx.claims_by_id(&new)?;
-        self.active += claims
-            .values()
-            .filter(|claim| claim.status == ClaimStatus::Active)
-            .count();
-        self.kept
-            .extend(claims.into_iter().filter(|(_, claim)| (self.wanted)(claim)));
+        for claim in self.tx.shared_claims(&new)? {
+            self.active += usize::from(claim.status == ClaimStatus::Active);
+            if (self.wanted)(&claim) {
+                self.kept.insert(claim.id, claim);
+            }
+        }
         Ok(())
     }
 
@@ -111,7 +110,7 @@ impl Reader<'_> {
 
     /// Gives a low estimate. A long claim counts as a short one, since it may not fit at all.
     fn tokens_of_relevant_backed(&self, meanings: &Meanings) -> usize {
-        let is_relevant = |claim: &&Claim| {
+        let is_relevant = |claim: &&Arc<Claim>| {
             let meaning = meanings.get(&claim.id).copied().unwrap_or_default();
             claim.is_backed()
                 && Relevance {
@@ -120,8 +119,13 @@ impl Reader<'_> {
                 }
                 .is_relevant()
         };
-        let tokens =
-            |claim: &Claim| SHORTEST_LINE_TOKENS + estimate_tokens(&claim.text).min(LINE_TOKENS);
+        let tokens = |claim: &Arc<Claim>| {
+            // Four bytes seldom take less than a token.
+            let start = claim
+                .text
+                .get(..claim.text.floor_char_boundary(4 * LINE_TOKENS));
+            SHORTEST_LINE_TOKENS + estimate_tokens(start.unwrap_or_default()).min(LINE_TOKENS)
+        };
         self.kept.values().filter(is_relevant).map(tokens).sum()
     }
 }
@@ -162,8 +166,8 @@ pub fn gather(
     if let Some(task) = task {
         task.measure(tx, reader.kept.keys().copied(), &mut meanings)?;
     }
-    let task_terms = task.map(|task| TermSet::of(task.text()));
-    let rated = |claim: Claim| {
+    let task_terms = task.map(|task| SoughtTerms::of(task.text()));
+    let rated = |claim: Arc<Claim>| {
         let relevance = task_terms
             .as_ref()
             .map(|task_terms| relevance_of(&claim, task_terms, &meanings));
@@ -175,7 +179,7 @@ pub fn gather(
     })
 }
 
-fn relevance_of(claim: &Claim, task_terms: &TermSet, meanings: &Meanings) -> Relevance {
+fn relevance_of(claim: &Claim, task_terms: &SoughtTerms, meanings: &Meanings) -> Relevance {
     Relevance {
         meaning: meanings.get(&claim.id).copied().unwrap_or_default(),
         words: task_terms.share_in(claim.tags.iter().chain([&claim.text])),

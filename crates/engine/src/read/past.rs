@@ -37,12 +37,9 @@ impl Session<'_> {
         }
         let engine =
             Engine::open(&Location::Memory, self.engine.detector.clone())?.with_clock(move || time);
-        let past = engine.store.begin(
-            &self.project,
-            Access::Write {
-                actor: REPLAY_ACTOR,
-            },
-        )?;
+        let past = engine
+            .store
+            .begin(&self.project, Access::write(REPLAY_ACTOR))?;
         past.add_actor(&Actor::person(REPLAY_ACTOR, Role::Owner), true)?;
         copy_as_it_was(&self.begin(Access::Read)?, &past, time)?;
         past.commit()?;
@@ -106,7 +103,7 @@ fn copy_as_it_was(now: &Tx, past: &Tx, time: Timestamp) -> Result<()> {
         }
     }
     let last_claim = claims.keys().next_back().map_or(0, |id| id.0);
-    past.save_counters(Counters {
+    past.set_counters(Counters {
         claims: last_claim,
         tensions: now.counters()?.tensions,
         events: earlier.len() as u32,

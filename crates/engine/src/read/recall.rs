@@ -5,7 +5,7 @@ use atodds_core::{
     records::{ClaimId, ClaimStatus},
     vector::cosine,
 };
-use atodds_detect::{Detector, SkippedCheck, Step, Subject};
+use atodds_detect::{SkippedCheck, Step};
 use foldhash::{HashMap, HashSet};
 
 use crate::{
@@ -31,14 +31,15 @@ const MATCHES_COUNTED_AS_USED: usize = 3;
 
 /// The text of a task or a search, with its vectors.
 pub(super) struct Query {
-    subject: Subject,
+    text: String,
+    vectors: Vec<Vec<f32>>,
     model: Option<String>,
     pub skipped: Vec<SkippedCheck>,
 }
 
 impl Query {
     pub fn text(&self) -> &str {
-        &self.subject.text
+        &self.text
     }
 
     /// Runs `search` for each passage, and keeps each claim's best cosine. It needs a model to find any.
@@ -50,7 +51,7 @@ impl Query {
         let Some(model) = self.model.as_deref() else {
             return Ok(best);
         };
-        for vector in self.subject.queries().filter_map(|(_, vector)| vector) {
+        for vector in &self.vectors {
             for (claim, cosine) in search(model, vector)? {
                 let best = best.entry(claim).or_default();
                 *best = best.max(cosine.into());
@@ -102,10 +103,12 @@ impl Query {
         let Some(model) = &self.model else {
             return Ok(Meanings::default());
         };
-        let mut crowd: Vec<ClaimId> = nearest.keys().copied().collect();
-        crowd.sort_unstable_by(|a, b| nearest[b].total_cmp(&nearest[a]).then(a.cmp(b)));
-        crowd.truncate(USUAL_DEPTH);
-        let claims: Vec<ClaimId> = claims.collect();
+        let mut by_cosine = Vec::from_iter(nearest);
+        by_cosine.sort_unstable_by(|a, b| b.1.total_cmp(a.1).then(a.0.cmp(b.0)));
+        let crowd = Vec::from_iter(by_cosine.iter().take(USUAL_DEPTH).map(|(claim, _)| **claim));
+        let mut claims: Vec<ClaimId> = claims.collect();
+        claims.sort_unstable();
+        claims.dedup();
         let vectors = tx.vectors_of(model, &[&crowd[..], &claims].concat())?;
         self.best_cosines(|_, query| {
             let mut apart = query.to_vec();
@@ -147,20 +150,18 @@ impl Session<'_> {
     pub(super) fn query(&self, field: &str, text: &str) -> Result<Query> {
         limits::check_text(field, text, limits::CLAIM_CHARS)?;
         self.engine.detector.searches.count_one();
-        let subject = self.engine.detector.query(text);
-        let mut skipped: Vec<SkippedCheck> = subject
-            .skipped
-            .iter()
-            .filter(|skipped| skipped.check == Step::Embedding)
-            .cloned()
-            .collect();
+        let (vectors, mut skipped) = match self.engine.detector.query_vectors(text) {
+            Ok(vectors) => (vectors, Vec::new()),
+            Err(missing) => (Vec::new(), vec![missing]),
+        };
         if let Err(error) = self.embed_missing(Access::Upkeep) {
             let reason =
                 format!("some claims have no vector yet, and were matched by words alone: {error}");
             skipped.push(SkippedCheck::for_now(Step::Embedding, reason));
         }
         Ok(Query {
-            subject,
+            text: text.to_owned(),
+            vectors,
             model: self.engine.detector.vectors_id().ok(),
             skipped,
         })
@@ -171,13 +172,13 @@ impl Session<'_> {
         if !self.lacks_many_vectors()? {
             return self.query("task", task);
         }
-        let subject = Detector::with_models(None, None).query(task);
         let skipped = vec![SkippedCheck::for_now(
             Step::Embedding,
             "many claims have no vector yet, so words alone were matched",
         )];
         Ok(Query {
-            subject,
+            text: task.to_owned(),
+            vectors: Vec::new(),
             model: None,
             skipped,
         })
@@ -204,7 +205,7 @@ impl Session<'_> {
             } else {
                 limits::PAGE_ITEMS
             };
-            let ranked = served_first(viewer.tx, query.ranked(viewer.tx, depth)?)?;
+            let ranked = served_first(viewer.tx, query.ranked(viewer.tx, depth)?, end)?;
             let total = ranked.len();
             let (ranked, next_cursor) = page(ranked, limit, cursor)?;
             let ids: Vec<ClaimId> = ranked.iter().map(|(id, _)| *id).collect();
@@ -239,8 +240,19 @@ impl Session<'_> {
     }
 }
 
-fn served_first(tx: &Tx, mut ranked: Vec<(ClaimId, f64)>) -> Result<Vec<(ClaimId, f64)>> {
+/// Puts the first `count` in their final order.
+fn served_first(
+    tx: &Tx,
+    mut ranked: Vec<(ClaimId, f64)>,
+    count: usize,
+) -> Result<Vec<(ClaimId, f64)>> {
     let found: Vec<ClaimId> = ranked.iter().map(|(claim, _)| *claim).collect();
+    // If none of the first is withheld, none of the rest can pass them. A score below zero would rise.
+    let first = &found[..count.min(found.len())];
+    let are_above_zero = ranked.iter().take(count).all(|(_, score)| *score > 0.0);
+    if are_above_zero && tx.withheld_among(first)?.is_empty() {
+        return Ok(ranked);
+    }
     let withheld = HashSet::from_iter(tx.withheld_among(&found)?);
     for (claim, score) in &mut ranked {
         if withheld.contains(&*claim) {

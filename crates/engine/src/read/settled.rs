@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use atodds_core::{
     Result,
-    records::{Claim, ClaimStatus, Kind},
+    records::{Claim, Kind},
 };
 
 use crate::{
@@ -17,12 +17,9 @@ impl Session<'_> {
     pub fn settled(&self) -> Result<Settled> {
         self.read(|viewer| {
             let tx = viewer.tx;
-            let mut confirmed = tx.claims(Some(ClaimStatus::Active))?;
-            confirmed.retain(|claim| {
-                claim.is_confirmed()
-                    && claim.kind != Kind::Question
-                    && !claim.is_past_its_end(viewer.now)
-            });
+            let mut confirmed = tx.confirmed_claims()?;
+            confirmed
+                .retain(|claim| claim.kind != Kind::Question && !claim.is_past_its_end(viewer.now));
             let (mut rulings, mut restored) = (Vec::new(), Vec::new());
             for tension in tx.tensions(None)? {
                 let Some(ruling) = tension.resolution else {

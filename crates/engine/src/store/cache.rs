@@ -1,7 +1,7 @@
 //! What a process keeps in memory of what it has read.
 //!
 //! Nothing is ever invalidated. An index's key holds a random version, which the database replaces
-//! when an entry could change, and a claim is used only if its row still has the same bytes.
+//! when an entry could change, and a claim is used only if its row still has the same hash.
 
 use std::{
     convert::Infallible,
@@ -29,15 +29,19 @@ pub struct Postings {
     pub list: Vec<Posting>,
 }
 
-/// A claim, and the JSON of its record and its sources.
+/// A claim, with the hash and the size of the row that it was read from.
+#[derive(Clone)]
 pub struct ParsedClaim {
-    pub json: [Vec<u8>; 2],
-    pub claim: Claim,
+    pub row_hash: u64,
+    pub row_bytes: usize,
+    pub claim: Arc<Claim>,
 }
 
 pub struct StoreCache {
+    /// Its seed is random, so no one can write two rows with one hash.
+    pub hasher: foldhash::quality::RandomState,
     /// The key is a hash of the project's key, and the claim's id.
-    pub claims: Cache<(u64, ClaimId), Arc<ParsedClaim>, ByteWeighter>,
+    pub claims: Cache<(u64, ClaimId), ParsedClaim, ByteWeighter>,
     /// The key is the version of a project's vector index. The number is how many sketches it is
     /// weighed as holding.
     pub sketches: Cache<i64, (Arc<RwLock<SketchIndex>>, usize), ByteWeighter>,
@@ -49,6 +53,7 @@ pub struct StoreCache {
 impl Default for StoreCache {
     fn default() -> Self {
         Self {
+            hasher: Default::default(),
             claims: Cache::with_weighter(20_000, CLAIM_BYTES, ByteWeighter),
             // It expects few items, so that it is not split into shards too small for a large project.
             sketches: Cache::with_weighter(32, SKETCH_BYTES, ByteWeighter),
@@ -83,9 +88,9 @@ impl<K> Weighter<K, Arc<Postings>> for ByteWeighter {
     }
 }
 
-impl<K> Weighter<K, Arc<ParsedClaim>> for ByteWeighter {
-    fn weight(&self, _: &K, parsed: &Arc<ParsedClaim>) -> u64 {
-        (size_of::<ParsedClaim>() + 2 * parsed.json.iter().map(Vec::len).sum::<usize>()) as u64
+impl<K> Weighter<K, ParsedClaim> for ByteWeighter {
+    fn weight(&self, _: &K, parsed: &ParsedClaim) -> u64 {
+        (ENTRY_BYTES + size_of::<Claim>() + parsed.row_bytes) as u64
     }
 }
 

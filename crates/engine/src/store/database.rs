@@ -3,20 +3,50 @@
 //! Statements number their parameters `?1`, `?2`, test a list with `= ANY(?n)`, and may call
 //! `inner_product` on vectors. Every number is a 64-bit integer, and so is every truth value.
 
+use std::time::Duration;
+
 use atodds_core::{
     Error, Result,
     records::{ClaimId, TensionId, Timestamp},
 };
 
-use super::{error::DatabaseResult, reservation::Reservation};
+use super::{error::DatabaseResult, reservation::Reservation, waiting::LONGEST_WAIT};
 
-pub trait Database: Send + Sync {
+/// Every table with a `project` column, those that refer to others first.
+pub const PROJECT_TABLES: [&str; 19] = [
+    "purged",
+    "outbox",
+    "webhooks",
+    "inbox",
+    "events",
+    "suspects",
+    "duplicates",
+    "tensions",
+    "vectors",
+    "vector_indexes",
+    "terms",
+    "unchecked",
+    "tallies",
+    "claims",
+    "captures",
+    "requests",
+    "saved_states",
+    "tokens",
+    "projects",
+];
+
+pub trait Transactions: Send + Sync {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>>;
-    /// Returns a private copy of one project, if this database's lock is shared by all projects.
-    fn copy_of(&self, _project: &str) -> DatabaseResult<Option<Box<dyn Database>>> {
-        Ok(None)
+}
+
+pub trait Database: Transactions {
+    /// Returns a private copy of one project, for one transaction. Making it takes no lock.
+    fn copy_of(&self, project: &str) -> DatabaseResult<Box<dyn Transactions + '_>>;
+    /// Whether a writer keeps the writers of other projects waiting too.
+    fn has_one_lock(&self) -> bool {
+        false
     }
-    /// Makes the project's other writers wait, if this database makes copies.
+    /// Makes the project's other writers wait, if this database has one lock.
     fn reserve(&self, _project: &str) -> DatabaseResult<Option<Reservation>> {
         Ok(None)
     }
@@ -121,9 +151,23 @@ pub enum Access<'a> {
     /// Reads a consistent snapshot.
     Read,
     /// Excludes the project's other writers. The database checks what this actor may change.
-    Write { actor: &'a str },
+    Write {
+        actor: &'a str,
+        longest_wait: Duration,
+    },
+    /// Writes what is then rolled back. It fails if another writer is busy.
+    DryRun { actor: &'a str },
     /// Writes indexes and use counts. It fails if another writer is busy, and a power cut may undo it.
     Upkeep,
+}
+
+impl<'a> Access<'a> {
+    pub const fn write(actor: &'a str) -> Self {
+        Self::Write {
+            actor,
+            longest_wait: LONGEST_WAIT,
+        }
+    }
 }
 
 /// Refuses a schema that a later version made.

@@ -53,6 +53,10 @@ pub fn busy() -> Error {
         .hint("try again when it has finished")
 }
 
+pub fn is_busy<T>(result: &rusqlite::Result<T>) -> bool {
+    matches!(result, Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))
+}
+
 pub fn is_unwritable(error: &rusqlite::Error) -> bool {
     matches!(
         error.sqlite_error_code(),

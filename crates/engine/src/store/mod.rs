@@ -8,6 +8,7 @@ mod database;
 mod error;
 mod journal;
 mod location;
+mod own_counts;
 mod own_postings;
 mod pool;
 mod postgres;
@@ -15,18 +16,22 @@ mod reservation;
 mod sketches;
 mod sqlite;
 mod tx;
+mod waiting;
+mod writers;
 
 pub use cache::{Posting, Vectors};
 pub use database::Access;
 pub use error::Refused;
 pub use journal::Journal;
 pub use location::Location;
+pub use own_counts::Counters;
 pub use own_postings::POSTINGS_PER_TERM;
 pub use tx::*;
+pub use waiting::{LONGEST_WAIT, retry_while};
 
 use atodds_core::{Error, Result};
 use cache::StoreCache;
-use database::Database;
+use database::{Database, Transactions};
 use error::DatabaseResult;
 
 /// No project can have this key. Changes to actors and tokens are logged under it.
@@ -57,15 +62,16 @@ impl Store {
         ))
     }
 
-    /// Returns a private copy of the project, where holding its lock would hold up other projects.
-    pub fn copy_of(&self, project: &str) -> Result<Option<ProjectCopy>> {
-        let copy = |database| {
-            ProjectCopy(Self {
-                database,
-                cache: StoreCache::default(),
-            })
-        };
-        Ok(self.database.copy_of(project)?.map(copy))
+    pub fn copy_of(&self, project: &str) -> Result<ProjectCopy<'_>> {
+        Ok(ProjectCopy {
+            database: self.database.copy_of(project)?,
+            cache: StoreCache::default(),
+        })
+    }
+
+    /// Whether a writer keeps the writers of other projects waiting too.
+    pub fn has_one_lock(&self) -> bool {
+        self.database.has_one_lock()
     }
 
     /// Makes the project's other writers wait, for as long as the reservation is kept.
@@ -89,18 +95,21 @@ impl Store {
 }
 
 /// A copy serves one transaction, so nothing that it caches can go stale by a rollback.
-pub struct ProjectCopy(Store);
+pub struct ProjectCopy<'a> {
+    database: Box<dyn Transactions + 'a>,
+    cache: StoreCache,
+}
 
-impl ProjectCopy {
+impl ProjectCopy<'_> {
     pub fn begin<'a>(
         &'a mut self,
         project: &str,
         access: Access,
         journal: &'a Journal,
     ) -> Result<Tx<'a>> {
-        let inner = self.0.database.begin(project, access)?;
+        let inner = self.database.begin(project, access)?;
         let recording = Box::new(journal::Recording { inner, journal });
-        Ok(Tx::new(recording, project, &self.0.cache, false).caching())
+        Ok(Tx::new(recording, project, &self.cache, true))
     }
 }
 

@@ -12,6 +12,7 @@ pub const POSTINGS_PER_TERM: usize = 500;
 #[derive(Default)]
 pub struct OwnPostings {
     pub by_term: foldhash::HashMap<String, Arc<Postings>>,
+    pub version: Option<i64>,
     /// Once the index has been written to, what is read from it is not for other transactions.
     pub has_written: bool,
 }

@@ -6,17 +6,15 @@
 use std::{
     fs::{self, File, TryLockError},
     path::{Path, PathBuf},
-    thread,
-    time::{Duration, Instant},
 };
 
 use atodds_core::Error;
 use sha2::{Digest, Sha256};
 
-use super::error::{DatabaseResult, busy};
-
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
-const POLL_INTERVAL: Duration = Duration::from_millis(5);
+use super::{
+    error::{DatabaseResult, busy},
+    waiting::{LONGEST_WAIT, retry_while},
+};
 
 pub struct Reservation {
     path: PathBuf,
@@ -30,12 +28,9 @@ fn path_of(store: &Path, project: &str) -> PathBuf {
 }
 
 fn wait_for(try_lock: impl Fn() -> Result<(), TryLockError>) -> DatabaseResult<()> {
-    let started = Instant::now();
-    while let Err(TryLockError::WouldBlock) = try_lock() {
-        if started.elapsed() >= LONGEST_WAIT {
-            return Err(busy().into());
-        }
-        thread::sleep(POLL_INTERVAL);
+    let is_held = || matches!(try_lock(), Err(TryLockError::WouldBlock));
+    if retry_while(LONGEST_WAIT, |is_held| *is_held, is_held) {
+        return Err(busy().into());
     }
     Ok(())
 }

@@ -1,15 +1,18 @@
 //! Large acts, which on SQLite are worked out on a copy of their project.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, AtomicUsize, Ordering},
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
+    },
+    time::Duration,
 };
 
 use atodds_core::{
     Code,
     records::{ClaimStatus::*, Draft},
 };
-use atodds_engine::views::WriteOutcome;
+use atodds_engine::{Location, views::WriteOutcome};
 
 use crate::world::*;
 
@@ -124,4 +127,24 @@ fn what_a_dry_run_read_of_the_word_index_hides_no_later_claim() {
     world.as_("bot").check(&batch).unwrap();
     world.says("ada", FRIDAYS);
     assert_eq!(world.says("bot", NEVER_FRIDAYS).outcome, WriteOutcome::Held);
+}
+
+#[test]
+fn a_write_that_has_spent_its_minute_in_a_queue_gets_no_second_one_at_the_lock() {
+    let world = World::on_disk(rules_only());
+    let Location::File(path) = &world.location else {
+        panic!()
+    };
+    let writer = rusqlite::Connection::open(path).unwrap();
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let late = world.as_("ada").having_waited(Duration::from_secs(60));
+    std::thread::scope(|scope| {
+        let writing = scope.spawn(|| late.remember(&[Draft::new(FRIDAYS)]));
+        // A write that waited a whole minute would get the lock after this, and succeed.
+        for _ in (0..400).take_while(|_| !writing.is_finished()) {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        drop(writer);
+        refused(writing.join().unwrap(), Code::Unavailable, "locked");
+    });
 }

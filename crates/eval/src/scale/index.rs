@@ -30,9 +30,14 @@ pub fn sentences() -> Result<Vec<String>> {
             );
         }
     }
-    let (mut lines, mut random) = (Vec::from_iter(lines), SeededRandom(1));
-    lines.sort_by_cached_key(|_| random.below(1 << 30));
-    Ok(lines)
+    Ok(shuffled(Vec::from_iter(lines)))
+}
+
+/// The order is the same in every run.
+pub fn shuffled(mut texts: Vec<String>) -> Vec<String> {
+    let mut random = SeededRandom(1);
+    texts.sort_by_cached_key(|_| random.below(1 << 30));
+    texts
 }
 
 /// Seeds a project, and queries it with sentences that are not in it.

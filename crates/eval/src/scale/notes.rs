@@ -6,7 +6,6 @@ use std::{collections::HashSet, fs, sync::Arc};
 use atodds_core::secrets;
 use atodds_engine::Location;
 use atodds_models::{Embed, Memo, ModelFiles, Profile};
-use atodds_testing::SeededRandom;
 use serde::Deserialize;
 
 use super::{index, seed};
@@ -27,15 +26,14 @@ pub struct Notes {
 
 /// The file has a JSON object with a `text` on each line.
 fn read_file(path: &std::ffi::OsStr) -> Result<Vec<String>> {
-    let (mut texts, mut seen, mut random) = (Vec::new(), HashSet::new(), SeededRandom(1));
+    let (mut texts, mut seen) = (Vec::new(), HashSet::new());
     for line in fs::read_to_string(path)?.lines() {
         let Row { text } = serde_json::from_str(line)?;
         if secrets::find(&text).is_none() && seen.insert(text.clone()) {
             texts.push(text);
         }
     }
-    texts.sort_by_cached_key(|_| random.below(1 << 30));
-    Ok(texts)
+    Ok(index::shuffled(texts))
 }
 
 impl Notes {

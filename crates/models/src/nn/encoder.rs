@@ -107,7 +107,7 @@ impl Layer {
         });
         let sequences: Vec<(usize, usize)> = starts.zip(lengths.iter().copied()).collect();
 
-        let qkv = self.query_key_value.apply(&states)?;
+        let qkv = self.by_blocks(&states, |_, block| self.query_key_value.apply(block))?;
         let attend_sequence = |&(start, length): &(usize, usize)| {
             let queries = if keep == Keep::FirstTokens { 1 } else { length };
             attend(
@@ -130,7 +130,34 @@ impl Layer {
                 .collect();
         }
 
-        let attended = self.attention_output.apply_then(&mixed, |row, out| {
+        self.by_blocks(&mixed, |start, mixed| {
+            self.transform(mixed, &states[start..])
+        })
+    }
+
+    /// Runs `work` on blocks of rows side by side, and joins what it returns. It is also told where
+    /// in `rows` its block starts.
+    fn by_blocks(
+        &self,
+        rows: &[f32],
+        work: impl Fn(usize, &[f32]) -> Result<Vec<f32>> + Sync,
+    ) -> Result<Vec<f32>> {
+        let width = self.output_norm.width();
+        let size = self.widen.rows_per_block(rows.len() / width) * width;
+        if size >= rows.len() {
+            return work(0, rows);
+        }
+        let blocks = rows
+            .par_chunks(size)
+            .enumerate()
+            .map(|(at, block)| work(at * size, block));
+        Ok(blocks.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Does the part after attention, in which no token depends on another.
+    fn transform(&self, mixed: &[f32], states: &[f32]) -> Result<Vec<f32>> {
+        let width = self.output_norm.width();
+        let attended = self.attention_output.apply_then(mixed, |row, out| {
             self.attention_norm
                 .add_and_apply(out, &states[row * width..]);
         })?;

@@ -8,6 +8,8 @@ use rten_simd::{Isa, SimdOp};
 use rten_tensor::{Matrix, NdTensorView};
 use rten_vecmath::MinMax;
 
+#[cfg(target_arch = "x86_64")]
+use super::narrow_sums::NarrowSums;
 use super::streamed::Streamed;
 use crate::{Error, Result};
 
@@ -25,6 +27,8 @@ pub struct Linear {
 enum Weights {
     Float(PackedBMatrix<f32>),
     Half(Streamed),
+    #[cfg(target_arch = "x86_64")]
+    Narrow(NarrowSums),
     Int8 {
         packed: PackedBMatrix<i8>,
         input_scales: Vec<f32>,
@@ -129,6 +133,28 @@ impl Linear {
         }
     }
 
+    /// Whether [`Self::rough`] differs from [`Self::half`] on this CPU.
+    pub fn has_rough_form() -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return NarrowSums::suits_cpu();
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
+    /// Takes the form that is quickest on a few rows, whose results may be off by a percent or two.
+    pub fn rough(weights: &[f32], bias: Vec<f32>) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(narrow) = NarrowSums::new(weights, bias.len()) {
+            let inputs = weights.len() / bias.len();
+            return Self {
+                inputs,
+                bias,
+                weights: Weights::Narrow(narrow),
+            };
+        }
+        Self::half(weights, bias)
+    }
+
     pub fn int8(
         values: &[i8],
         input_scales: Vec<f32>,
@@ -146,6 +172,15 @@ impl Linear {
                 output_scales,
             },
         })
+    }
+
+    /// Says how many of these rows to give to one thread. Most products share out the work by themselves.
+    pub fn rows_per_block(&self, rows: usize) -> usize {
+        match self.weights {
+            #[cfg(target_arch = "x86_64")]
+            Weights::Narrow(_) => NarrowSums::rows_per_block(rows),
+            _ => rows.max(1),
+        }
     }
 
     pub fn apply(&self, input: &[f32]) -> Result<Vec<f32>> {
@@ -167,6 +202,14 @@ impl Linear {
         };
         Ok(match &self.weights {
             Weights::Half(streamed) => finished(streamed.apply(input, &self.bias)),
+            #[cfg(target_arch = "x86_64")]
+            Weights::Narrow(narrow) => {
+                let mut out = narrow.apply(input, &self.bias);
+                for (row, out) in out.chunks_mut(outputs).enumerate() {
+                    finish(row, out);
+                }
+                out
+            }
             Weights::Float(packed) => {
                 let mut out = vec![0.0; rows * outputs];
                 let a = GemmInputA::Unpacked(view(input, [rows, inputs], [inputs, 1])?);
@@ -290,5 +333,38 @@ impl SimdOp for QuantiseRow<'_> {
             *out = ((scaled * per_step + zero).max(0.0).min(self.levels) + ROUNDER).to_bits() as u8;
         }
         (step, zero as u8)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Inputs that point the same way as the weights give the largest sums that there can be.
+    #[test]
+    fn rough_weights_multiply_like_floats_at_the_extremes() {
+        let shapes: [fn(usize) -> f32; 8] = [
+            |_| 1.0,
+            |_| -500.0,
+            |_| 0.0,
+            |at| if at % 2 == 0 { 3.0 } else { -3.0 },
+            |at| if at % 4 < 2 { 1e-3 } else { 0.0 },
+            |at| if at == 5 { 9.0 } else { 0.0 },
+            |at| if at < 2 { -2.0 } else { 0.0 },
+            |at| (at as f32).sin(),
+        ];
+        let rows = Vec::from_iter(shapes.iter().flat_map(|shape| (0..64).map(shape)));
+        let weights = rows.repeat(4);
+        let found = Linear::rough(&weights, vec![0.0; 32]).apply(&rows).unwrap();
+        let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+        for (row, found) in rows.chunks(64).zip(found.chunks(32)) {
+            for (weights, found) in weights.chunks(64).zip(found) {
+                let allowed = 0.03 * dot(row, row).sqrt() * dot(weights, weights).sqrt() + 1e-9;
+                assert!(
+                    (found - dot(row, weights)).abs() <= allowed,
+                    "{found} for {row:?} and {weights:?}"
+                );
+            }
+        }
     }
 }

@@ -3,6 +3,8 @@
 mod attention;
 mod encoder;
 mod linear;
+#[cfg(target_arch = "x86_64")]
+mod narrow_sums;
 mod pieces;
 mod streamed;
 mod tensors;

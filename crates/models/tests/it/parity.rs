@@ -87,6 +87,21 @@ fn the_embedder_gives_pytorchs_vectors() {
 }
 
 #[test]
+fn a_query_s_vector_is_close_to_pytorchs_whatever_is_embedded_beside_it() {
+    let Reference {
+        sentences, vectors, ..
+    } = reference();
+    let texts = Vec::from_iter(sentences.iter().map(String::as_str));
+    let together = EMBEDDER.embed_queries(&texts).unwrap();
+    for (at, theirs) in vectors.iter().enumerate() {
+        let ours = EMBEDDER.embed_queries(&[texts[at]]).unwrap().remove(0);
+        let cosine: f32 = ours.iter().zip(theirs).map(|(a, b)| a * b).sum();
+        assert!(cosine > 0.997, "{cosine}");
+        assert_eq!(ours, together[at]);
+    }
+}
+
+#[test]
 fn a_text_past_the_embedders_window_is_read_to_its_end() {
     let start = "the same few words again ".repeat(120);
     let vectors = EMBEDDER

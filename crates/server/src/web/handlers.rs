@@ -53,11 +53,16 @@ async fn answer(
             return Ok(Redirect::to(&sign_in::path(here, None)).into_response());
         };
         let project = visit.project().to_owned();
-        let work = move || Ok(page(&visit).unwrap_or_else(|error| layout::error(&visit, &error)));
+        let show = move |visit: Visit| {
+            Ok(page(&visit).unwrap_or_else(|error| layout::error(&visit, &error)))
+        };
         if is_queued {
-            server.queue.run(&project, work).await
+            server
+                .queue
+                .run(&project, move |waited| show(visit.having_waited(waited)))
+                .await
         } else {
-            blocking(work).await
+            blocking(move || show(visit)).await
         }
     };
     let answered = answering.await;

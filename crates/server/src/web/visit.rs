@@ -97,6 +97,11 @@ impl Visit {
         self.subject().parse()
     }
 
+    pub fn having_waited(self, waited: std::time::Duration) -> Self {
+        let session = self.session.having_waited(waited);
+        Self { session, ..self }
+    }
+
     pub fn project(&self) -> &str {
         self.session.project()
     }

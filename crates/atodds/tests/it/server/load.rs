@@ -125,6 +125,18 @@ fn a_request_whose_reply_is_lost_is_repeated_only_if_that_is_safe() {
 }
 
 #[test]
+fn a_command_gives_up_on_a_server_that_never_answers() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let sandbox = Sandbox::new();
+    let list = sandbox
+        .atodds(&["list"])
+        .env("ATODDS_URL", &url)
+        .token("any");
+    list.run().fails_with("timeout");
+}
+
+#[test]
 fn only_one_background_process_checks_a_store() {
     let sandbox = Sandbox::new();
     sandbox

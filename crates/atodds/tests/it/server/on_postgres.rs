@@ -78,7 +78,7 @@ fn two_servers_given_a_claim_and_its_negation_at_once_raise_exactly_one_tension(
 }
 
 #[test]
-fn a_write_waits_for_its_own_project_alone() {
+fn a_write_waits_for_its_own_project_alone_and_a_dry_run_for_none() {
     let Some(store) = Store::postgres() else {
         return;
     };
@@ -96,6 +96,14 @@ fn a_write_waits_for_its_own_project_alone() {
     let locks = |granted| {
         sql("SELECT granted FROM pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())").unwrap().contains(&granted)
     };
+    let in_busy = |args: &[&str]| {
+        store
+            .atodds(args)
+            .env("ATODDS_PROJECT", "busy")
+            .token(&store.owner)
+            .run()
+    };
+    in_busy(&["remember", FRIDAYS]);
     thread::scope(|scope| {
         scope.spawn(|| {
             sql("SELECT pg_advisory_xact_lock(hashtextextended('atodds busy', 0)), pg_sleep(200)")
@@ -103,10 +111,13 @@ fn a_write_waits_for_its_own_project_alone() {
         eventually(|| locks("t".into()));
         let waiting = scope.spawn(|| write("busy"));
         eventually(|| locks("f".into()));
+        let checked = in_busy(&["check", NEVER_FRIDAYS]);
+        assert!(checked.out.contains("Which is it?"), "{}", checked.err);
         assert!(write("free") == 200 && !waiting.is_finished());
         sql("SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()").unwrap();
         assert_eq!(waiting.join().unwrap(), 200);
     });
+    assert!(!in_busy(&["list"]).out.contains(NEVER_FRIDAYS));
 }
 
 #[test]

@@ -222,7 +222,7 @@ impl Session<'_> {
             return Ok(PacketPage::default());
         }
         self.embed_missing(self.write_access())?;
-        let checker = Checker::new(&self.engine.detector, None);
+        let checker = Checker::new(self.engine, None);
         let mut packets = Vec::new();
         while let Some(from) = next {
             let packed = pack(&self.begin(Access::Read)?, &checker, unread, from, limit)?;

@@ -9,19 +9,20 @@ mod schema;
 mod sql;
 mod tls;
 mod transaction;
-mod writers;
+
+use std::time::Instant;
 
 use connect::Connector;
 use postgres::{Client, error::SqlState};
 use sql::{literal, lock_key};
 use transaction::PostgresTransaction;
-use writers::Writers;
 
 use super::{
     Access,
-    database::{Database, Transaction},
+    database::{Database, PROJECT_TABLES, Transaction, Transactions},
     error::DatabaseResult,
     pool::Pool,
+    writers::{WritePermit, Writers},
 };
 
 pub struct Postgres {
@@ -44,40 +45,21 @@ impl Postgres {
             set_path,
         })
     }
-}
 
-impl Database for Postgres {
-    fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>> {
-        let (path, lock) = (&self.set_path, lock_key(project));
-        // A writer reads what was committed before it got the lock, and then nothing can change.
-        let write = format!("BEGIN ISOLATION LEVEL READ COMMITTED; {path}");
-        let begin = match access {
-            Access::Read => format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {path}"),
-            Access::Write { actor } => format!(
-                "{write}; SET LOCAL lock_timeout = '60s'; SET LOCAL atodds.actor = {};
-                 SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
-                 SELECT pg_advisory_xact_lock({lock});
-                 SELECT set_config('atodds.last_claim', coalesce(max(last_claim), 0)::text, true)
-                 FROM projects WHERE project = {}",
-                literal(actor),
-                literal(project)
-            ),
-            Access::Upkeep => format!(
-                "{write}; SET LOCAL lock_timeout = '1ms'; SET LOCAL synchronous_commit = off;
-                 SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '1s'"
-            ),
-        };
-        let permit = match access {
-            Access::Write { .. } => Some(self.writers.take(project)?),
-            Access::Read | Access::Upkeep => None,
-        };
+    /// Takes a connection, and runs the statements that begin a transaction on it.
+    fn start<'a>(
+        &'a self,
+        project: &str,
+        begin: &str,
+        permit: Option<WritePermit<'a>>,
+    ) -> DatabaseResult<Box<dyn Transaction + 'a>> {
         let mut lease = self.pool.lease()?;
         // An idle connection may have died with the database, so it gets a fresh one as a second try.
         let mut idle = lease.connection.take();
         loop {
             let was_idle = idle.is_some();
             let mut client = idle.take().map_or_else(|| self.connector.connect(), Ok)?;
-            match client.batch_execute(&begin) {
+            match client.batch_execute(begin) {
                 Ok(()) => {
                     return Ok(Box::new(PostgresTransaction::new(
                         lease, permit, client, project,
@@ -91,6 +73,72 @@ impl Database for Postgres {
                 Err(error) => return Err(error.into()),
             }
         }
+    }
+}
+
+impl Transactions for Postgres {
+    fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>> {
+        let (path, lock) = (&self.set_path, lock_key(project));
+        // A writer reads what was committed before it got the lock, and then nothing can change.
+        let write = format!("BEGIN ISOLATION LEVEL READ COMMITTED; {path}");
+        let if_free = format!(
+            "{write}; SET LOCAL lock_timeout = '1ms'; SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '1s'"
+        );
+        let acting = |actor| {
+            format!(
+                "SET LOCAL atodds.actor = {};
+                 SELECT set_config('atodds.last_claim', coalesce(max(last_claim), 0)::text, true)
+                 FROM projects WHERE project = {}",
+                literal(actor),
+                literal(project)
+            )
+        };
+        let mut permit = None;
+        let begin = match access {
+            Access::Read => format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {path}"),
+            Access::Write {
+                actor,
+                longest_wait,
+            } => {
+                let started = Instant::now();
+                permit = Some(self.writers.take(project, longest_wait)?);
+                // Zero would mean no limit.
+                let milliseconds = longest_wait.saturating_sub(started.elapsed()).as_millis() + 1;
+                format!(
+                    "{write}; SET LOCAL lock_timeout = {milliseconds};
+                     SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
+                     SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '60s'; {}",
+                    acting(actor)
+                )
+            }
+            Access::DryRun { actor } => format!("{if_free}; {}", acting(actor)),
+            Access::Upkeep => format!("{if_free}; SET LOCAL synchronous_commit = off"),
+        };
+        self.start(project, &begin, permit)
+    }
+}
+
+/// Its transactions work on temporary tables, which hide the real ones of the same names.
+struct TemporaryTables<'a>(&'a Postgres);
+
+impl Transactions for TemporaryTables<'_> {
+    fn begin(&self, project: &str, _: Access) -> DatabaseResult<Box<dyn Transaction + '_>> {
+        let mut begin = format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {}", self.0.set_path);
+        for table in PROJECT_TABLES {
+            begin += &format!(
+                "; CREATE TEMPORARY TABLE {table} (LIKE atodds.{table} INCLUDING ALL) ON COMMIT DROP;
+                 INSERT INTO pg_temp.{table} SELECT * FROM atodds.{table} WHERE project = {};
+                 ANALYZE pg_temp.{table}",
+                literal(project)
+            );
+        }
+        self.0.start(project, &begin, None)
+    }
+}
+
+impl Database for Postgres {
+    fn copy_of(&self, _: &str) -> DatabaseResult<Box<dyn Transactions + '_>> {
+        Ok(Box::new(TemporaryTables(self)))
     }
 
     /// Dead rows go with autovacuum, and the log and backups are the operator's to expire.

@@ -8,11 +8,12 @@ use postgres::{
     types::{FromSql, ToSql, Type},
 };
 
-use super::{sql::literal, writers::WritePermit};
+use super::sql::literal;
 use crate::store::{
     database::{EachRow, Param, Row, Transaction},
     error::DatabaseResult,
     pool::Lease,
+    writers::WritePermit,
 };
 
 pub struct PostgresTransaction<'a> {

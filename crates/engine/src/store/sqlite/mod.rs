@@ -6,32 +6,33 @@ mod transaction;
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError, TryLockError},
-    thread,
     time::{Duration, Instant},
 };
 
 use atodds_core::Error;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags};
-use schema::BUSY_TIMEOUT;
 use transaction::SqliteTransaction;
 
 use super::{
     Access,
-    database::{Database, Transaction},
+    database::{Database, Transaction, Transactions},
     error::{DatabaseError, DatabaseResult, busy, is_unwritable},
     pool::{Lease, Pool},
     reservation::Reservation,
+    waiting::{LONGEST_WAIT, retry_while},
+    writers::Writers,
 };
 
 const CONNECTIONS: usize = 16;
+/// The name of the one lock that all projects share.
+const LOCK: &str = "";
 
 pub struct Sqlite {
     path: PathBuf,
     pool: Pool<Connection>,
     /// This process's writers queue here, since SQLite's own lock is waited for by polling.
-    writing: Mutex<()>,
+    writers: Writers,
 }
 
 impl Sqlite {
@@ -43,7 +44,7 @@ impl Sqlite {
         Ok(Self {
             path: path.to_owned(),
             pool,
-            writing: Mutex::default(),
+            writers: Writers::default(),
         })
     }
 
@@ -55,7 +56,7 @@ impl Sqlite {
         Self {
             path: PathBuf::new(),
             pool: Pool::new(connection, 1),
-            writing: Mutex::default(),
+            writers: Writers::default(),
         }
     }
 
@@ -127,35 +128,37 @@ fn prepared(mut connection: Connection) -> DatabaseResult<Connection> {
     Ok(connection)
 }
 
-impl Database for Sqlite {
+impl Transactions for Sqlite {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>> {
         let started = Instant::now();
-        let permit = match access {
-            Access::Read => None,
-            Access::Write { .. } => {
-                Some(self.writing.lock().unwrap_or_else(PoisonError::into_inner))
+        let (permit, longest_wait) = match access {
+            Access::Read => (None, LONGEST_WAIT),
+            Access::Write { longest_wait, .. } => {
+                (Some(self.writers.take(LOCK, longest_wait)?), longest_wait)
             }
-            Access::Upkeep => match self.writing.try_lock() {
-                Ok(permit) => Some(permit),
-                Err(TryLockError::Poisoned(permit)) => Some(permit.into_inner()),
-                Err(TryLockError::WouldBlock) => return Err(busy().into()),
-            },
+            Access::Upkeep | Access::DryRun { .. } => (
+                Some(self.writers.take(LOCK, Duration::ZERO)?),
+                Duration::ZERO,
+            ),
         };
         Ok(Box::new(SqliteTransaction::begin(
             self.lease()?,
             permit,
             project,
             access,
-            BUSY_TIMEOUT.saturating_sub(started.elapsed()),
+            longest_wait.saturating_sub(started.elapsed()),
         )?))
     }
+}
 
-    fn copy_of(&self, project: &str) -> DatabaseResult<Option<Box<dyn Database>>> {
-        if self.path.as_os_str().is_empty() {
-            return Ok(None);
-        }
+impl Database for Sqlite {
+    fn copy_of(&self, project: &str) -> DatabaseResult<Box<dyn Transactions + '_>> {
         let copy = copy::of_project(transaction::connection(&self.lease()?)?, project)?;
-        Ok(Some(Box::new(Self::with_only(prepared(copy)?))))
+        Ok(Box::new(Self::with_only(prepared(copy)?)))
+    }
+
+    fn has_one_lock(&self) -> bool {
+        !self.path.as_os_str().is_empty()
     }
 
     fn reserve(&self, project: &str) -> DatabaseResult<Option<Reservation>> {
@@ -167,20 +170,19 @@ impl Database for Sqlite {
     }
 
     fn erase_remnants(&self) -> DatabaseResult<()> {
-        let _permit = self.writing.lock();
+        let _permit = self.writers.take(LOCK, LONGEST_WAIT)?;
         let lease = self.lease()?;
         let connection = transaction::connection(&lease)?;
-        connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.execute_batch("PRAGMA synchronous = FULL; VACUUM")?;
         // SQLite does not wait for another process's checkpoint, as it does for a lock.
-        let started = Instant::now();
-        while connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
-            if started.elapsed() >= BUSY_TIMEOUT {
-                return Err(
-                    Error::storage("another process is still reading the store's log").into(),
-                );
-            }
-            thread::sleep(Duration::from_millis(5));
+        let is_blocked =
+            || connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+        if retry_while(
+            LONGEST_WAIT,
+            |is_blocked| matches!(is_blocked, Ok(true)),
+            is_blocked,
+        )? {
+            return Err(Error::storage("another process is still reading the store's log").into());
         }
         Ok(())
     }

@@ -1,11 +1,13 @@
 //! Brings a file up to the current schema, or refuses it untouched.
 
-use std::time::{Duration, Instant};
-
 use atodds_core::{Error, NextStep};
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, TransactionBehavior, config::DbConfig};
 
-use crate::store::{database::check_version, error::DatabaseResult};
+use crate::store::{
+    database::check_version,
+    error::{DatabaseResult, is_busy},
+    waiting::{LONGEST_WAIT, retry_while},
+};
 
 /// A released migration is never edited. The schema's version is how many have run.
 const MIGRATIONS: [&str; 4] = [
@@ -22,7 +24,9 @@ pub fn prepare(connection: &mut Connection) -> DatabaseResult<()> {
 }
 
 fn prepare_with(connection: &mut Connection, migrations: &[&str]) -> DatabaseResult<()> {
-    connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.busy_timeout(LONGEST_WAIT)?;
+    // Otherwise a statement with a bound limit is planned again each time that it runs.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     let is_current = version(connection, migrations.len())? == migrations.len();
     connection.execute_batch(
         "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
@@ -59,27 +63,15 @@ fn version(connection: &Connection, newest: usize) -> DatabaseResult<usize> {
 
 /// SQLite does not wait for this lock as it does for others.
 fn switch_to_wal(connection: &Connection) -> DatabaseResult<()> {
-    let started = Instant::now();
-    loop {
-        let mode_of = |row: &rusqlite::Row| row.get::<_, String>(0);
-        match connection.pragma_update_and_check(None, "journal_mode", "WAL", mode_of) {
-            Err(error)
-                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                    && started.elapsed() < BUSY_TIMEOUT =>
-            {
-                std::thread::sleep(Duration::from_millis(5));
-            }
-            Err(error) => return Err(error.into()),
-            Ok(mode) if mode == "wal" || mode == "memory" => return Ok(()),
-            Ok(_) => {
-                let error = Error::storage("this file system cannot hold SQLite's write-ahead log");
-                return Err(error.hint(NextStep::ChooseAnotherStore).into());
-            }
-        }
+    let mode_of = |row: &rusqlite::Row| row.get::<_, String>(0);
+    let switch = || connection.pragma_update_and_check(None, "journal_mode", "WAL", mode_of);
+    let mode = retry_while(LONGEST_WAIT, is_busy, switch)?;
+    if mode != "wal" && mode != "memory" {
+        let error = Error::storage("this file system cannot hold SQLite's write-ahead log");
+        return Err(error.hint(NextStep::ChooseAnotherStore).into());
     }
+    Ok(())
 }
-
-pub const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[cfg(test)]
 mod tests {

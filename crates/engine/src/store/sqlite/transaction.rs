@@ -1,29 +1,24 @@
 //! Runs the shared SQL on SQLite.
 
-use std::{
-    borrow::Cow,
-    sync::MutexGuard,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{borrow::Cow, time::Duration};
 
 use atodds_core::{Error, Result, vector::cosine};
-use rusqlite::{Connection, ErrorCode, functions::FunctionFlags};
+use rusqlite::{Connection, functions::FunctionFlags};
 
-use super::schema::BUSY_TIMEOUT;
 use crate::store::{
     Access,
     database::{EachRow, Param, Row, Transaction},
-    error::DatabaseResult,
+    error::{DatabaseResult, is_busy},
     pool::Lease,
+    waiting::{LONGEST_WAIT, POLL_INTERVAL, retry_while},
+    writers::WritePermit,
 };
 
-const POLL_INTERVAL: Duration = Duration::from_millis(1);
 const UPKEEP_TIMEOUT: Duration = Duration::from_millis(50);
 
 pub struct SqliteTransaction<'a> {
     lease: Lease<'a, Connection>,
-    _permit: Option<MutexGuard<'a, ()>>,
+    _permit: Option<WritePermit<'a>>,
     project: String,
     has_actor: bool,
 }
@@ -38,13 +33,14 @@ pub fn connection<'a>(lease: &'a Lease<Connection>) -> DatabaseResult<&'a Connec
 impl<'a> SqliteTransaction<'a> {
     pub fn begin(
         lease: Lease<'a, Connection>,
-        permit: Option<MutexGuard<'a, ()>>,
+        permit: Option<WritePermit<'a>>,
         project: &str,
         access: Access,
         longest_wait: Duration,
     ) -> DatabaseResult<Self> {
         let (begin, timeout) = match access {
-            Access::Read => ("BEGIN", BUSY_TIMEOUT),
+            Access::Read => ("BEGIN", longest_wait),
+            Access::DryRun { .. } => ("BEGIN IMMEDIATE", longest_wait),
             Access::Write { .. } => ("PRAGMA synchronous = FULL; BEGIN IMMEDIATE", longest_wait),
             Access::Upkeep => (
                 "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
@@ -60,7 +56,7 @@ impl<'a> SqliteTransaction<'a> {
         };
         let connection = connection(&transaction.lease)?;
         begin_within(connection, begin, timeout)?;
-        if let Access::Write { actor } = access {
+        if let Access::Write { actor, .. } | Access::DryRun { actor } = access {
             let sql = "INSERT INTO acting (actor, last_claim)
                        SELECT ?1, coalesce(max(last_claim), 0) FROM projects WHERE project = ?2";
             connection.prepare_cached(sql)?.execute([actor, project])?;
@@ -71,20 +67,9 @@ impl<'a> SqliteTransaction<'a> {
 
 /// SQLite's own waiting slows to ten looks a second, and would miss the gaps that a long job leaves.
 fn begin_within(connection: &Connection, begin: &str, timeout: Duration) -> rusqlite::Result<()> {
-    let started = Instant::now();
     connection.busy_timeout(POLL_INTERVAL)?;
-    let begun = loop {
-        match connection.execute_batch(begin) {
-            Err(error)
-                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                    && started.elapsed() < timeout =>
-            {
-                thread::sleep(POLL_INTERVAL)
-            }
-            begun => break begun,
-        }
-    };
-    connection.busy_timeout(BUSY_TIMEOUT).and(begun)
+    let begun = retry_while(timeout, is_busy, || connection.execute_batch(begin));
+    connection.busy_timeout(LONGEST_WAIT).and(begun)
 }
 
 impl Drop for SqliteTransaction<'_> {

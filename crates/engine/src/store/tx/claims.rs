@@ -20,6 +20,7 @@ const PROTECTED_WEIGHT: i64 = 450;
 const BACKED_WEIGHT: i64 = 500;
 const CONFIRMED_WEIGHT: i64 = 1_000;
 const RULE_WEIGHT: i64 = 2_000;
+const SELECT_CLAIMS: &str = "SELECT record, sources, uses, last_used_at, id FROM claims";
 
 #[derive(Default)]
 pub struct ClaimFilter {
@@ -54,38 +55,24 @@ fn fingerprint(text: &str) -> Vec<u8> {
     Sha256::digest(normalise(text))[..16].to_vec()
 }
 
+/// Reads a row of `SELECT_CLAIMS`.
 fn parse(row: &dyn Row) -> Result<Claim> {
+    let last_at = row
+        .optional_int(3)?
+        .and_then(|millisecond| Timestamp::from_millisecond(millisecond).ok());
     Ok(Claim {
         sources: from_json(row, 1)?,
+        usage: Usage {
+            count: row.id(2)?,
+            last_at,
+        },
         ..from_json(row, 0)?
     })
 }
 
 impl Tx<'_> {
     fn claims_where(&self, condition: &str, params: &[Param]) -> Result<Vec<Claim>> {
-        self.claims_read_by(condition, params, parse)
-    }
-
-    fn claims_read_by(
-        &self,
-        condition: &str,
-        params: &[Param],
-        read: impl Fn(&dyn Row) -> Result<Claim>,
-    ) -> Result<Vec<Claim>> {
-        let sql =
-            format!("SELECT record, sources, uses, last_used_at, id FROM claims WHERE {condition}");
-        self.all(&sql, params, |row| {
-            let last_at = row
-                .optional_int(3)?
-                .and_then(|millisecond| Timestamp::from_millisecond(millisecond).ok());
-            Ok(Claim {
-                usage: Usage {
-                    count: row.id(2)?,
-                    last_at,
-                },
-                ..read(row)?
-            })
-        })
+        self.all(&format!("{SELECT_CLAIMS} WHERE {condition}"), params, parse)
     }
 
     pub(super) fn claim_ids(&self, sql: &str, params: &[Param]) -> Result<Vec<ClaimId>> {
@@ -105,32 +92,47 @@ impl Tx<'_> {
     }
 
     pub fn claims_by_id(&self, ids: &[ClaimId]) -> Result<BTreeMap<ClaimId, Claim>> {
+        let claims = self.shared_claims(ids)?.into_iter();
+        Ok(claims
+            .map(|claim| (claim.id, Arc::unwrap_or_clone(claim)))
+            .collect())
+    }
+
+    /// Returns the claims in any order. One whose row has not changed is not parsed again.
+    pub fn shared_claims(&self, ids: &[ClaimId]) -> Result<Vec<Arc<Claim>>> {
         if ids.is_empty() {
-            return Ok(BTreeMap::new());
+            return Ok(Vec::new());
         }
-        let project = foldhash::fast::FixedState::default().hash_one(&self.project);
-        let claims = self.claims_read_by("project = ?1 AND id = ANY(?2)", params![ids], |row| {
+        let (cache, hasher) = (&self.cache.claims, &self.cache.hasher);
+        let project = hasher.hash_one(&self.project);
+        let sql = format!("{SELECT_CLAIMS} WHERE project = ?1 AND id = ANY(?2)");
+        self.all(&sql, params![ids], |row| {
+            let (record, sources) = (row.bytes(0)?, row.bytes(1)?);
+            let row_hash = hasher.hash_one((record, sources, row.int(2)?, row.optional_int(3)?));
             let key = (project, ClaimId(row.id(4)?));
-            let json = [row.bytes(0)?, row.bytes(1)?];
-            if let Some(known) = self
-                .cache
-                .claims
-                .get(&key)
-                .filter(|known| known.json == json)
-            {
-                return Ok(known.claim.clone());
+            if let Some(known) = cache.get(&key).filter(|known| known.row_hash == row_hash) {
+                return Ok(known.claim);
             }
-            let claim = parse(row)?;
-            self.cache.claims.insert(
+            let claim = Arc::new(parse(row)?);
+            let row_bytes = record.len() + sources.len();
+            cache.insert(
                 key,
-                Arc::new(ParsedClaim {
-                    json: json.map(Vec::from),
+                ParsedClaim {
+                    row_hash,
+                    row_bytes,
                     claim: claim.clone(),
-                }),
+                },
             );
             Ok(claim)
-        })?;
-        Ok(claims.into_iter().map(|claim| (claim.id, claim)).collect())
+        })
+    }
+
+    /// Lists the active claims that a person has confirmed, oldest first.
+    pub fn confirmed_claims(&self) -> Result<Vec<Claim>> {
+        let condition = "project = ?1 AND status = 'active' AND weight >= ?2";
+        let mut claims = self.claims_where(condition, params![CONFIRMED_WEIGHT])?;
+        claims.sort_unstable_by_key(|claim| claim.id);
+        Ok(claims)
     }
 
     /// Lists claims, oldest first.
@@ -305,32 +307,6 @@ impl Tx<'_> {
             "project = ?1 AND fingerprint = ?2 ORDER BY id",
             &[Param::Bytes(Some(&fingerprint))],
         )
-    }
-
-    pub fn count_claims(&self, status: ClaimStatus) -> Result<usize> {
-        self.save_tallies()?;
-        self.count(
-            "SELECT claims FROM tallies WHERE project = ?1 AND status = ?2",
-            params![status.as_str()],
-        )
-    }
-
-    fn tally(&self, status: ClaimStatus, change: i64) {
-        *self.tallies.borrow_mut().entry(status).or_default() += change;
-    }
-
-    pub(super) fn save_tallies(&self) -> Result<()> {
-        self.tallies
-            .take()
-            .into_iter()
-            .try_for_each(|(status, change)| {
-                self.run(
-                    "INSERT INTO tallies (project, status, claims)
-             VALUES (?1, ?2, ?3)
-                 ON CONFLICT (project, status) DO UPDATE SET claims = tallies.claims + ?3",
-                    params![status.as_str(), change],
-                )
-            })
     }
 
     fn write_claim(&self, sql: &str, claim: &Claim, more: &[Param]) -> Result<()> {

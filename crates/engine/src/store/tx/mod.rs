@@ -7,6 +7,7 @@ macro_rules! params {
 
 mod captures;
 mod claims;
+mod counts;
 mod directory;
 mod events;
 mod nearest;
@@ -18,24 +19,24 @@ mod tensions;
 mod vectors;
 mod words;
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::cell::RefCell;
 
-use atodds_core::{Error, Result, records::ClaimStatus};
+use atodds_core::{Error, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     cache::StoreCache,
     database::{Param, Row, Transaction},
     journal::Journal,
+    own_counts::Counts,
     own_postings::OwnPostings,
-    sketches::{Index, Uncommitted},
+    sketches::Uncommitted,
 };
 
 pub use claims::ClaimFilter;
 pub use events::EventFilter;
 pub use nearest::Among;
 pub use outbox::PendingDelivery;
-pub use project::Counters;
 pub use purged::PurgedDigest;
 pub use requests::EarlierRequest;
 pub use tensions::{TensionFilter, urgency};
@@ -48,16 +49,11 @@ pub struct Tx<'a> {
     transaction: Box<dyn Transaction + 'a>,
     project: String,
     cache: &'a StoreCache,
-    /// A transaction that only reads sees only committed rows, so what it sees can be cached.
-    only_reads: bool,
-    /// Whether vectors may be cached.
+    /// Whether vectors may be cached, which they may not if a rollback could take them back.
     caches: bool,
     uncommitted: RefCell<Uncommitted>,
     own_postings: RefCell<OwnPostings>,
-    /// Holds the vector index last read, and its model. It cannot change within a snapshot.
-    last_index: RefCell<Option<(String, Index)>>,
-    /// Changes to the counts of claims. PostgreSQL slows with each update of one row in a transaction.
-    tallies: RefCell<BTreeMap<ClaimStatus, i64>>,
+    counts: RefCell<Counts>,
 }
 
 impl<'a> Tx<'a> {
@@ -65,44 +61,26 @@ impl<'a> Tx<'a> {
         transaction: Box<dyn Transaction + 'a>,
         project: &str,
         cache: &'a StoreCache,
-        only_reads: bool,
+        caches: bool,
     ) -> Self {
-        let (uncommitted, last_index, tallies) = Default::default();
         Self {
             transaction,
             project: project.to_owned(),
             cache,
-            only_reads,
-            caches: only_reads,
-            uncommitted,
+            caches,
+            uncommitted: RefCell::default(),
             own_postings: RefCell::default(),
-            last_index,
-            tallies,
+            counts: RefCell::default(),
         }
-    }
-
-    pub(super) fn caching(self) -> Self {
-        Self {
-            caches: true,
-            ..self
-        }
-    }
-
-    /// Returns numbers of which one changes with every write that an act's outcome depends on.
-    pub fn version(&self) -> Result<(Counters, usize)> {
-        let vectors = self.count(
-            "SELECT last_vector FROM vector_indexes WHERE project = ?1",
-            &[],
-        )?;
-        Ok((self.counters()?, vectors))
     }
 
     pub fn replay(&self, journal: &Journal) -> Result<()> {
+        self.save_counts()?;
         Ok(journal.replay(&*self.transaction)?)
     }
 
     pub fn commit(self) -> Result<()> {
-        self.save_tallies()?;
+        self.save_counts()?;
         Ok(self.transaction.commit()?)
     }
 

@@ -1,73 +1,12 @@
 //! A project's own row, and the project as a whole.
 
-use atodds_core::{Error, Result, records::Settings};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use atodds_core::{Result, records::Settings};
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Tx, to_json};
-
-/// Every table with a `project` column, those that refer to others first.
-const TABLES: [&str; 19] = [
-    "purged",
-    "outbox",
-    "webhooks",
-    "inbox",
-    "events",
-    "suspects",
-    "duplicates",
-    "tensions",
-    "vectors",
-    "vector_indexes",
-    "terms",
-    "unchecked",
-    "tallies",
-    "claims",
-    "captures",
-    "requests",
-    "saved_states",
-    "tokens",
-    "projects",
-];
-
-/// The last ids given out. Ids are never reused, even after a deletion.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Counters {
-    pub claims: u32,
-    pub tensions: u32,
-    pub events: u32,
-}
+use crate::store::database::PROJECT_TABLES;
 
 impl Tx<'_> {
-    pub fn counters(&self) -> Result<Counters> {
-        let sql = "SELECT last_claim, last_tension, last_event FROM projects WHERE project = ?1";
-        let mut found = self.all(sql, &[], |row| {
-            Ok(Counters {
-                claims: row.id(0)?,
-                tensions: row.id(1)?,
-                events: row.id(2)?,
-            })
-        })?;
-        Ok(found.pop().unwrap_or_default())
-    }
-
-    pub fn save_counters(&self, counters: Counters) -> Result<()> {
-        self.run(
-            "INSERT INTO projects (project, last_claim, last_tension, last_event) VALUES (?1, ?2, ?3, ?4)
-             ON CONFLICT (project) DO UPDATE SET last_claim = ?2, last_tension = ?3, last_event = ?4",
-            params![counters.claims, counters.tensions, counters.events],
-        )
-    }
-
-    pub fn next_id(&self, counter: fn(&mut Counters) -> &mut u32) -> Result<u32> {
-        let mut counters = self.counters()?;
-        let last = counter(&mut counters);
-        *last = last
-            .checked_add(1)
-            .ok_or_else(|| Error::storage("the project has run out of ids"))?;
-        let id = *last;
-        self.save_counters(counters)?;
-        Ok(id)
-    }
-
     pub fn settings(&self) -> Result<Settings> {
         let mut found = self.records("SELECT settings FROM projects WHERE project = ?1", &[])?;
         Ok(found.pop().unwrap_or_default())
@@ -116,8 +55,8 @@ impl Tx<'_> {
 
     pub fn erase_project(&self) -> Result<()> {
         self.transaction.allow_erasure()?;
-        self.tallies.take();
-        TABLES
+        self.counts.take();
+        PROJECT_TABLES
             .iter()
             .try_for_each(|table| self.run(&format!("DELETE FROM {table} WHERE project = ?1"), &[]))
     }

@@ -15,28 +15,6 @@ use crate::store::{
 };
 
 impl Tx<'_> {
-    pub(super) fn index(&self, model: &str) -> Result<Option<Index>> {
-        if let Some((cached_model, index)) = self.last_index.borrow().as_ref()
-            && cached_model == model
-        {
-            return Ok(Some(*index));
-        }
-        let sql = "SELECT id, last_vector, complete_through FROM vector_indexes WHERE project = ?1 AND model = ?2";
-        let mut found = self.all(sql, params![model], |row| {
-            Ok(Index {
-                id: row.int(0)?,
-                last_vector: row.int(1)?,
-                complete_through: row.id(2)?,
-            })
-        })?;
-        let index = found.pop();
-        if self.only_reads {
-            self.last_index
-                .replace(index.map(|index| (model.to_owned(), index)));
-        }
-        Ok(index)
-    }
-
     fn index_or_new(&self, model: &str) -> Result<Index> {
         match self.index(model)? {
             Some(index) => Ok(index),
@@ -46,15 +24,6 @@ impl Tx<'_> {
                 complete_through: 0,
             }),
         }
-    }
-
-    fn save_index(&self, model: &str, index: &Index) -> Result<()> {
-        self.run(
-            "INSERT INTO vector_indexes (project, model, id, last_vector, complete_through)
-             VALUES (?1, ?2, ?3, ?4, ?5)
-             ON CONFLICT (project, model) DO UPDATE SET last_vector = ?4, complete_through = ?5",
-            params![model, index.id, index.last_vector, index.complete_through],
-        )
     }
 
     /// Returns one vector for each passage of the claim.
@@ -136,6 +105,7 @@ impl Tx<'_> {
 
     /// Returns the model that the most claims have vectors from.
     pub fn fullest_model(&self) -> Result<Option<String>> {
+        self.save_counts()?;
         let sql = "SELECT model FROM vector_indexes WHERE project = ?1 ORDER BY complete_through DESC, model LIMIT 1";
         Ok(self.all(sql, &[], |row| row.text(0))?.pop())
     }
@@ -177,7 +147,8 @@ impl Tx<'_> {
         if !passages.is_empty() && index.complete_through.checked_add(1) == Some(claim.0) {
             index.complete_through = claim.0;
         }
-        self.save_index(model, &index)
+        self.set_index(model, index);
+        Ok(())
     }
 
     /// Adds a claim's vectors again under new numbers, so that every process's sketches learn that
@@ -199,6 +170,7 @@ impl Tx<'_> {
     /// Each index gets a new id, so that no process goes on using what it has kept.
     pub(super) fn purge_vectors(&self, claim: ClaimId) -> Result<()> {
         self.delete_vectors(claim)?;
+        self.save_counts()?;
         let models = self.all(
             "SELECT model FROM vector_indexes WHERE project = ?1",
             &[],
@@ -238,11 +210,10 @@ impl Tx<'_> {
         // The project may have been deleted meanwhile.
         let through = through.0.min(self.counters()?.claims);
         index.complete_through = index.complete_through.max(through);
-        if through == 0 {
-            Ok(())
-        } else {
-            self.save_index(model, &index)
+        if through > 0 {
+            self.set_index(model, index);
         }
+        Ok(())
     }
 
     /// Returns the shared sketches, up to date. A transaction that has deleted vectors may yet be

@@ -95,21 +95,27 @@ impl Tx<'_> {
 
     /// Returns, for each term, the newest backed claims that have it and the newest other claims.
     pub fn postings(&self, terms: &[String]) -> Result<Vec<Arc<Postings>>> {
-        let sql = "SELECT words_version, last_claim FROM projects WHERE project = ?1";
-        let found = self
-            .all(sql, &[], |row| Ok((row.int(0)?, row.id(1)?)))?
-            .pop();
-        let (version, through) = found.unwrap_or_default();
+        let through = self.counters()?.claims;
         let of_term = |term: &String| {
             if let Some(own) = self.own_postings.borrow().by_term.get(term) {
                 return Ok(own.clone());
             }
-            let postings = self.current_postings(term, version, through)?;
+            let postings = self.current_postings(term, self.words_version()?, through)?;
             let mut own = self.own_postings.borrow_mut();
             own.by_term.insert(term.clone(), postings.clone());
             Ok(postings)
         };
         terms.iter().map(of_term).collect()
+    }
+
+    fn words_version(&self) -> Result<i64> {
+        if let Some(known) = self.own_postings.borrow().version {
+            return Ok(known);
+        }
+        let sql = "SELECT words_version FROM projects WHERE project = ?1";
+        let version = self.all(sql, &[], |row| row.int(0))?.pop();
+        self.own_postings.borrow_mut().version = version;
+        Ok(version.unwrap_or_default())
     }
 
     /// Brings what the process has cached of a term up to the claim `through`.

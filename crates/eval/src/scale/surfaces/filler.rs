@@ -17,22 +17,31 @@ pub struct Filler<'a> {
     texts: std::iter::Cycle<std::slice::Iter<'a, String>>,
     claim: usize,
     tension: usize,
+    url: &'a str,
+    round: usize,
     earlier: HashMap<usize, Earlier>,
 }
 
 impl<'a> Filler<'a> {
-    pub fn new(texts: &'a [String], tensions: usize) -> Self {
+    pub fn new(texts: &'a [String], tensions: usize, url: &'a str) -> Self {
         Self {
             texts: texts.iter().cycle(),
             // The first claims are the sides of tensions.
             claim: 2 * tensions,
             tension: 0,
+            url,
+            round: 0,
             earlier: HashMap::new(),
         }
     }
 
     pub fn keep_reply(&mut self, run: usize, reply: String) {
         self.earlier.entry(run).or_default().reply = reply;
+    }
+
+    /// Names that the next round makes differ from this one's.
+    pub fn end_round(&mut self) {
+        self.round += 1;
     }
 
     /// Every tenth claim is a person's.
@@ -70,7 +79,9 @@ impl<'a> Filler<'a> {
                 "same" => earlier_ids.next().unwrap_or_default(),
                 "text" => self.next_text(usize::MAX),
                 "query" => self.next_text(QUERY_WORDS),
-                "run" => run.to_string(),
+                "run" => format!("{}{run}", self.round),
+                "url" => self.url.to_owned(),
+                "packet" => packet_in(&earlier.reply).unwrap_or_default().to_owned(),
                 pointer => text_at(&earlier.reply, pointer).unwrap_or_default(),
             };
             if at % 2 == 1 && !["text", "query", "run"].contains(&piece) {
@@ -83,7 +94,13 @@ impl<'a> Filler<'a> {
     }
 }
 
+/// Gives the field as it would stand between quotes in JSON.
 fn text_at(reply: &str, pointer: &str) -> Option<String> {
     let reply: Value = serde_json::from_str(reply).ok()?;
-    Some(reply.pointer(pointer)?.as_str()?.to_owned())
+    let quoted = reply.pointer(pointer)?.to_string();
+    Some(quoted.strip_prefix('"')?.strip_suffix('"')?.to_owned())
+}
+
+fn packet_in(reply: &str) -> Option<&str> {
+    Some(reply.split_once("Packet ")?.1.split_once(',')?.0)
 }

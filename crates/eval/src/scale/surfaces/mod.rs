@@ -1,25 +1,33 @@
-//! Times the commands, routes and MCP tools in `calls.txt`, on a small store and a large one.
+//! Times the commands, routes and MCP tools in `calls.txt`, on a small store and a large one. The
+//! routes are then called again through each SDK.
 
+mod call;
 mod filler;
+mod sdks;
 
 use std::{fs, path::Path, process::Stdio};
 
 use atodds_engine::Location;
 use serde_json::{Value, json};
 
-use self::filler::Filler;
+use self::{
+    call::{Request, Timed, timed},
+    filler::Filler,
+    sdks::Sdk,
+};
 use super::{
     notes::Notes,
     processes::atodds,
     server::{Server, client},
-    timing::time,
+    timing::report,
 };
 use crate::support::{Result, repository};
 
+/// One more run comes first, to warm up.
 const RUNS: usize = 5;
 const TENSIONS: usize = 120;
 
-/// A store, with the two ways to reach it.
+/// A store, with the ways to reach it.
 struct Surfaces<'a> {
     folder: &'a Path,
     server: Server,
@@ -40,14 +48,15 @@ impl Surfaces<'_> {
         }
     }
 
-    fn route(&self, token: &str, method: &str, path: &str, body: &str) -> Result<String> {
-        let request = ureq::http::Request::builder()
-            .method(method)
-            .uri(format!("{}{path}", self.server.url))
-            .header("authorization", format!("Bearer {token}"))
+    fn route(&self, request: &Request) -> Result<String> {
+        let head = ureq::http::Request::builder()
+            .method(request.method)
+            .uri(format!("{}{}", self.server.url, request.path))
+            .header("authorization", format!("Bearer {}", request.token))
+            .header("atodds-project", request.project)
             .header("accept", "application/json, text/event-stream")
             .header("content-type", "application/json");
-        let mut reply = self.client.run(request.body(body)?)?;
+        let mut reply = self.client.run(head.body(request.body)?)?;
         let whole = reply.body_mut().with_config().limit(u64::MAX);
         Ok(whole.read_to_string()?)
     }
@@ -56,7 +65,7 @@ impl Surfaces<'_> {
         let params =
             json!({ "name": name, "arguments": serde_json::from_str::<Value>(arguments)? });
         let call = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
-        let reply = self.route(&self.agent, "POST", "/mcp", &call.to_string())?;
+        let reply = self.route(&self.request("AGENT", "/mcp", &call.to_string()))?;
         if reply.contains(r#""isError":false"#) {
             Ok(reply)
         } else {
@@ -64,23 +73,69 @@ impl Surfaces<'_> {
         }
     }
 
-    fn call(&self, line: &str) -> Result<String> {
+    fn request<'a>(&'a self, kind: &'a str, path: &'a str, body: &'a str) -> Request<'a> {
+        let (kind, project) = kind.split_once('@').unwrap_or((kind, "default"));
+        let (token, method) = match kind {
+            "AGENT" => (&self.agent, "POST"),
+            method => (&self.owner, method),
+        };
+        Request {
+            token,
+            project,
+            method,
+            path,
+            body,
+        }
+    }
+
+    fn call(&self, line: &str, sdk: Option<&mut Sdk>) -> Result<Timed> {
         let (kind, rest) = line.split_once(' ').unwrap_or((line, ""));
         let (name, body) = rest.split_once(' ').unwrap_or((rest, ""));
-        match kind {
-            "atodds" => self.command(rest),
-            "MCP" => self.tool(name, body),
-            "AGENT" => self.route(&self.agent, "POST", name, body),
-            method => self.route(&self.owner, method, name, body),
+        match (kind, sdk) {
+            ("atodds", _) => timed(|| self.command(rest)),
+            ("MCP", _) => timed(|| self.tool(name, body)),
+            (_, None) => timed(|| self.route(&self.request(kind, name, body))),
+            (_, Some(sdk)) => sdk.call(&self.server.url, &self.request(kind, name, body)),
         }
+    }
+
+    /// Times each call, and returns how many failed.
+    fn time_all(&self, calls: &[&str], filler: &mut Filler, mut sdk: Option<Sdk>) -> usize {
+        let mut failures = 0;
+        for line in calls {
+            let runs = (0..=RUNS).map(|run| {
+                let timed = self.call(&filler.fill(line, run), sdk.as_mut())?;
+                filler.keep_reply(run, timed.reply);
+                Ok(timed.milliseconds)
+            });
+            match runs.collect::<Result<Vec<f64>>>() {
+                Ok(times) => report(&format!("{line:.44}"), times[1..].to_vec()),
+                Err(error) => {
+                    println!("  {line} failed: {error}");
+                    failures += 1;
+                }
+            }
+        }
+        filler.end_round();
+        failures
     }
 }
 
 pub fn run() -> Result<()> {
     let notes = Notes::read()?;
-    let calls = fs::read_to_string(repository().join("crates/eval/src/scale/surfaces/calls.txt"))?;
+    let file = fs::read_to_string(repository().join("crates/eval/src/scale/surfaces/calls.txt"))?;
+    let calls = Vec::from_iter(
+        file.lines()
+            .filter(|line| line.starts_with(char::is_alphabetic)),
+    );
+    let mut routes = calls.clone();
+    routes.retain(|line| !line.starts_with("atodds ") && !line.starts_with("MCP "));
     let mut failures = 0;
     for claims in [2_000, 100_000] {
+        let sdks = [
+            ("Python", Sdk::python()?),
+            ("TypeScript", Sdk::typescript()?),
+        ];
         println!("  {claims} claims");
         let folder = tempfile::tempdir()?;
         let store = Location::File(folder.path().join("store.db"));
@@ -92,23 +147,15 @@ pub fn run() -> Result<()> {
             owner,
             agent: String::new(),
         };
-        let issued: Value = serde_json::from_str(&surfaces.call("POST /v1/me/agent-token {}")?)?;
+        let issued = surfaces.call("POST /v1/me/agent-token {}", None)?;
+        let issued: Value = serde_json::from_str(&issued.reply)?;
         surfaces.agent = issued["token"].as_str().unwrap_or_default().to_owned();
 
-        let mut filler = Filler::new(&notes.unstored, TENSIONS);
-        for line in calls
-            .lines()
-            .filter(|line| line.starts_with(char::is_alphabetic))
-        {
-            let timed = time(&format!("{line:.44}"), RUNS, |run| {
-                let reply = surfaces.call(&filler.fill(line, run))?;
-                filler.keep_reply(run, reply);
-                Ok(())
-            });
-            if let Err(error) = timed {
-                println!("  {line} failed: {error}");
-                failures += 1;
-            }
+        let mut filler = Filler::new(&notes.unstored, TENSIONS, &surfaces.server.url);
+        failures += surfaces.time_all(&calls, &mut filler, None);
+        for (language, sdk) in sdks {
+            println!("  {claims} claims, through the {language} SDK");
+            failures += surfaces.time_all(&routes, &mut filler, Some(sdk));
         }
         surfaces.server.report_memory();
     }
