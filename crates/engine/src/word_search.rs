@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use atodds_core::{Result, records::ClaimId, text::terms};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::store::{POSTINGS_PER_TERM, Posting, Tx};
 
@@ -26,8 +26,10 @@ pub fn search(tx: &Tx, text: &str, limit: usize) -> Result<Vec<WordHit>> {
     let (mut terms, mut seen) = (terms(text), HashSet::new());
     terms.retain(|term| seen.insert(term.clone()));
     terms.truncate(MOST_TERMS);
-    let mut hits: HashMap<ClaimId, WordHit> = HashMap::default();
-    for postings in tx.postings(&terms)? {
+    let of_terms = tx.postings(&terms)?;
+    let most_hits = of_terms.iter().map(|postings| postings.list.len()).sum();
+    let mut hits: HashMap<ClaimId, WordHit> = HashMap::with_capacity(most_hits);
+    for postings in of_terms {
         let postings = &postings.list;
         let rarity = rarity_of(postings, claims);
         for &Posting {

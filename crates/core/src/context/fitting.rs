@@ -4,6 +4,7 @@
 //! one out, with claims or with tensions.
 
 use std::{
+    cell::RefCell,
     cmp::Reverse,
     collections::{HashMap, HashSet},
 };
@@ -28,6 +29,8 @@ pub struct Fitted {
 struct Fitter<'a> {
     request: &'a Request<'a>,
     by_id: &'a HashMap<ClaimId, &'a Claim>,
+    /// The lines that have been written so far, which a second try needs again.
+    lines: &'a RefCell<HashMap<ClaimId, Entry>>,
     tokens_left: usize,
     bytes_left: usize,
     /// What the tensions that people raised would take. They give way only to standing rules.
@@ -57,6 +60,7 @@ pub fn fit(request: &Request) -> Fitted {
     let empty = Fitter {
         request,
         by_id: &by_id,
+        lines: &RefCell::default(),
         tokens_left: request.budget,
         bytes_left: room,
         bytes_of_tensions: raised_by_people.map(|(entry, _)| bytes(entry)).sum(),
@@ -68,8 +72,7 @@ pub fn fit(request: &Request) -> Fitted {
 
     // The count of what is left out gives way if that lets in every claim that is due.
     let mut fitter = empty.clone();
-    let has_all_due = fitter.take_all(due);
-    if has_all_due {
+    if due.iter().all(|&(class, claim)| fitter.offer(class, claim)) {
         let has_room_for_count = fitter.reserve_count();
         fitter.take_all(protected);
         let tensions = fitter.take_tensions(tensions);
@@ -155,16 +158,18 @@ impl Fitter<'_> {
         taken
     }
 
-    /// Takes whole claims, best first, while they fit. Returns whether all did.
-    fn take_all(&mut self, ranked: &[(Class, &Claim)]) -> bool {
-        let mut has_all = true;
+    /// Takes whole claims, best first, while they fit.
+    fn take_all(&mut self, ranked: &[(Class, &Claim)]) {
         for &(class, claim) in ranked {
-            let is_rule = class == Class::StandingRule;
-            let has_room =
-                self.may_have_room_for(claim) || (is_rule && self.request.long_rules_on_top);
-            has_all &= self.taken.contains(&claim.id) || (has_room && self.take(claim, is_rule));
+            self.offer(class, claim);
         }
-        has_all
+    }
+
+    /// Takes the claim if it fits, and returns whether it is in.
+    fn offer(&mut self, class: Class, claim: &Claim) -> bool {
+        let is_rule = class == Class::StandingRule;
+        let has_room = self.may_have_room_for(claim) || (is_rule && self.request.long_rules_on_top);
+        self.taken.contains(&claim.id) || (has_room && self.take(claim, is_rule))
     }
 
     /// This spares writing most lines that will not fit.
@@ -217,13 +222,19 @@ impl Fitter<'_> {
     }
 
     fn line(&self, claim: &Claim) -> Entry {
-        let tier = claim.tier(self.request.now, self.request.settings);
-        Entry::new(
-            claim.id,
-            tier,
-            render::claim_line(claim, self.request.wording, |id| {
-                self.by_id.contains_key(&id)
-            }),
-        )
+        let write = || {
+            let tier = claim.tier(self.request.now, self.request.settings);
+            let is_active = |id| self.by_id.contains_key(&id);
+            Entry::new(
+                claim.id,
+                tier,
+                render::claim_line(claim, self.request.wording, is_active),
+            )
+        };
+        self.lines
+            .borrow_mut()
+            .entry(claim.id)
+            .or_insert_with(write)
+            .clone()
     }
 }

@@ -85,8 +85,13 @@ pub fn build(request: &Request) -> Context {
     if request.wording.is_personal {
         text = render::with_personal_headings(&text);
     }
+    // Each entry is a line of a list, and knows its own tokens.
+    let frame = text
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with("- "));
+    let of_entries = entries.iter().chain(&overruled).map(|entry| entry.tokens);
     Context {
-        total_tokens: estimate_tokens(&text),
+        total_tokens: frame.map(estimate_tokens).chain(of_entries).sum(),
         text,
         entries,
         overruled,

@@ -43,24 +43,37 @@ pub fn bits_from(bytes: &[u8]) -> Bits {
     std::array::from_fn(|at| words.get(at).map_or(0, |&word| u64::from_le_bytes(word)))
 }
 
+/// Gives each sketch a key that sorts by its distance, and then by its claim's inverted id. Dispatching lets
+/// the compiler count bits with the CPU's own instruction.
+struct Keys<I> {
+    sketches: I,
+    to: Bits,
+}
+
+impl<'a, I: Iterator<Item = &'a Sketch>> pulp::WithSimd for Keys<I> {
+    type Output = Vec<u64>;
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) -> Vec<u64> {
+        let mut keys = Vec::with_capacity(self.sketches.size_hint().1.unwrap_or_default());
+        for sketch in self.sketches {
+            let mut distance = 0;
+            for (own, other) in sketch.bits.iter().zip(&self.to) {
+                distance += (own ^ other).count_ones();
+            }
+            keys.push(u64::from(distance) << 32 | u64::from(!sketch.claim.0));
+        }
+        keys
+    }
+}
+
 /// Returns the claims of the `count` closest sketches. Among equals the newer claim comes first.
 pub fn closest<'a>(
     sketches: impl Iterator<Item = &'a Sketch>,
     to: Bits,
     count: usize,
 ) -> Vec<ClaimId> {
-    let distance = |sketch: &Sketch| {
-        sketch
-            .bits
-            .iter()
-            .zip(to)
-            .map(|(a, b)| (a ^ b).count_ones())
-            .sum::<u32>()
-    };
-    // A key holds the distance above the claim's inverted id, so that it sorts by both.
-    let mut ranked: Vec<u64> = sketches
-        .map(|sketch| u64::from(distance(sketch)) << 32 | u64::from(!sketch.claim.0))
-        .collect();
+    let mut ranked = pulp::Arch::new().dispatch(Keys { sketches, to });
     if count < ranked.len() {
         ranked.select_nth_unstable(count);
         ranked.truncate(count);

@@ -30,7 +30,7 @@ fn prepare_with(connection: &mut Connection, migrations: &[&str]) -> DatabaseRes
     let is_current = version(connection, migrations.len())? == migrations.len();
     connection.execute_batch(
         "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
-         PRAGMA recursive_triggers = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8000;",
+         PRAGMA recursive_triggers = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -24000;",
     )?;
     if is_current {
         return Ok(());
