@@ -127,7 +127,7 @@ pub fn parse_end(typed: &str, now: Timestamp) -> Option<Timestamp> {
 
 /// Whether the text cannot be understood without knowing when it was said.
 pub fn leans_on_its_date(text: &str) -> bool {
-    // This is asked of every line of a context, so it splits the text in the cheapest way.
+    // This is asked of every line of a context, so most lines are ruled out before they are split.
     let lower = text.to_ascii_lowercase();
     let cues = [
         "today",

@@ -193,10 +193,14 @@ impl Session<'_> {
         Ok(tx)
     }
 
+    pub(crate) fn longest_wait(&self) -> Duration {
+        LONGEST_WAIT.saturating_sub(self.waited).max(SHORTEST_WAIT)
+    }
+
     pub(crate) fn write_access(&self) -> Access<'_> {
         Access::Write {
             actor: &self.actor.name,
-            longest_wait: LONGEST_WAIT.saturating_sub(self.waited).max(SHORTEST_WAIT),
+            longest_wait: self.longest_wait(),
         }
     }
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use atodds_core::Result;
-use atodds_detect::Subject;
+use atodds_detect::{SkippedCheck, Subject};
 use quick_cache::{Weighter, sync::Cache};
 
 const MOST_BYTES: u64 = 96 << 20;
 
-/// The model whose vectors are in use, and a text. A subject depends on nothing else.
-type Key = (Option<String>, String);
+/// The model whose vectors are in use or why there is none, and a text. A subject depends on nothing else.
+type Key = (String, String);
 
 pub struct KeptSubjects(Cache<Key, Arc<Subject>, ByteWeighter>);
 
@@ -31,17 +31,20 @@ impl Default for KeptSubjects {
 impl KeptSubjects {
     pub fn get_or_make(
         &self,
-        model: Option<&str>,
+        model: &std::result::Result<String, SkippedCheck>,
         text: &str,
         make: impl FnOnce() -> Result<Subject>,
     ) -> Result<Arc<Subject>> {
-        let key = (model.map(str::to_owned), text.to_owned());
+        let key = (
+            model.clone().unwrap_or_else(|missing| missing.reason),
+            text.to_owned(),
+        );
         if let Some(kept) = self.0.get(&key) {
             return Ok(kept);
         }
         let subject = Arc::new(make()?);
         // An embedding that failed may succeed next time.
-        if model.is_none() || subject.skipped.iter().all(|skipped| !skipped.retry) {
+        if model.is_err() || subject.skipped.iter().all(|skipped| !skipped.retry) {
             self.0.insert(key, subject.clone());
         }
         Ok(subject)

@@ -17,7 +17,7 @@ pub use render::{
     NOTE, PERSONAL, SHORTEST_LINE_TOKENS, is_own_output, tension_line, yielding_line,
 };
 pub use request::{Candidate, Overruled, Pinned, Relevance, Request, Wording};
-pub use tokens::estimate_tokens;
+pub use tokens::{estimate_tokens, is_surely_over};
 
 use crate::records::ClaimId;
 

@@ -47,8 +47,8 @@ pub fn estimate_tokens(text: &str) -> usize {
 /// Whether the text takes more than `limit` tokens in any line that quotes it. Only its start is read,
 /// so a text that is just too long may pass.
 pub fn is_surely_over(text: &str, limit: usize) -> bool {
-    // A tab becomes a space, which may take no token.
-    if text.len() <= limit || text.contains('\t') {
+    // A line spells these in ways that may take fewer tokens.
+    if text.len() <= limit || text.contains(['\t', '\r']) {
         return false;
     }
     let start = text.get(..text.floor_char_boundary(limit.saturating_mul(4)));

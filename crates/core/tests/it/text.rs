@@ -88,3 +88,27 @@ fn a_task_s_term_is_found_in_every_word_that_has_it_as_its_stem() {
         assert_eq!(found("one hopeless"), 0.5, "{word}");
     }
 }
+
+#[test]
+fn a_text_is_surely_over_only_a_limit_that_its_line_is_over() {
+    use atodds_core::{
+        context::{estimate_tokens, is_surely_over},
+        text::quoted,
+    };
+    for piece in [
+        "\r\nred",
+        "\tred",
+        "\nthe",
+        " always",
+        " `a/b.rs`",
+        "日本",
+        " Übung",
+        "\"",
+        " 12345",
+    ] {
+        let text = format!("use the list:{}", piece.repeat(20));
+        let tokens = estimate_tokens(&quoted(&text));
+        assert!(!is_surely_over(&text, tokens), "{piece:?}");
+    }
+    assert!(is_surely_over(&"`a/b.rs` ".repeat(20), 40));
+}

@@ -120,9 +120,9 @@ impl<'a> Checker<'a> {
         if let Some(subject) = self.subjects.borrow().get(&claim.text) {
             return Ok(subject.clone());
         }
-        let model = self.model();
-        let subject = self.kept.get_or_make(model.as_deref(), &claim.text, || {
-            let stored = model.as_ref().map(|model| tx.vectors(model, claim.id));
+        let model = self.detector.vectors_id();
+        let subject = self.kept.get_or_make(&model, &claim.text, || {
+            let stored = model.as_ref().ok().map(|model| tx.vectors(model, claim.id));
             let vectors = stored.transpose()?.unwrap_or_default();
             Ok(self.detector.stored_subject(&claim.text, vectors))
         })?;

@@ -19,7 +19,8 @@ use crate::{
 };
 
 const BATCH_SIZE: usize = 32;
-const WORD_HITS: usize = 1_000;
+/// A search by words is followed to the first of these depths that gives enough claims.
+const WORD_DEPTHS: [usize; 2] = [2 * BATCH_SIZE, 1_000];
 
 /// Returns the claims to compare with `subject`, oldest first and without `own`.
 pub fn find(tx: &Tx, model: Option<&str>, subject: &Subject, own: ClaimId) -> Result<Vec<Claim>> {
@@ -39,12 +40,7 @@ pub fn find(tx: &Tx, model: Option<&str>, subject: &Subject, own: ClaimId) -> Re
         } else {
             by_words += NEIGHBOURS_BY_MEANING;
         }
-        let hits = word_search::search(tx, text, WORD_HITS)?;
-        found.take(
-            hits.iter().filter(|hit| hit.backed).map(|hit| hit.claim),
-            by_words,
-        )?;
-        found.take(hits.iter().map(|hit| hit.claim), by_words)?;
+        found.take_by_words(text, by_words)?;
     }
     Ok(found.claims.into_values().collect())
 }
@@ -56,6 +52,23 @@ struct Collector<'a> {
 }
 
 impl Collector<'_> {
+    fn take_by_words(&mut self, text: &str, wanted: usize) -> Result<()> {
+        for depth in WORD_DEPTHS {
+            let mut hits = word_search::search(self.tx, text, depth + 1)?;
+            hits.retain(|hit| hit.claim != self.own);
+            let mut is_done = true;
+            for only_backed in [true, false] {
+                let alike = hits.iter().filter(|hit| hit.backed || !only_backed);
+                let ids = Vec::from_iter(alike.take(depth).map(|hit| hit.claim));
+                is_done &= self.take(ids.iter().copied(), wanted)? || ids.len() < depth;
+            }
+            if is_done {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// The nearest claims may all have ended, so this looks further until there are enough.
     fn take_nearest(&mut self, model: &str, vector: &[f32], among: Among) -> Result<()> {
         let mut depth = BATCH_SIZE;
@@ -75,9 +88,7 @@ impl Collector<'_> {
         let ranked: Vec<ClaimId> = ranked.filter(|&id| id != self.own).collect();
         let (mut standing, mut withheld, mut retired) = (0, 0, 0);
         for ids in ranked.chunks(BATCH_SIZE) {
-            let claims = self.tx.shared_claims(ids)?;
-            let with_id = |id: &ClaimId| claims.iter().find(|claim| claim.id == *id);
-            for claim in ids.iter().filter_map(with_id) {
+            for claim in &self.tx.shared_claims(ids)? {
                 let lost_a_ruling = claim.ended_by_ruling.is_some() && !claim.purged;
                 let is_withheld = claim.status == ClaimStatus::Held || lost_a_ruling;
                 if standing >= wanted {

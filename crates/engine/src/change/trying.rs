@@ -12,14 +12,14 @@
 
 use std::time::Duration;
 
-use atodds_core::{Code, Error, Result};
+use atodds_core::{Error, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Change, Mode, checker::Checker, staleness::refusing_if_changed};
 use crate::{
     Session,
     learning::relearn,
-    store::{Access, Journal, Tx, retry_while},
+    store::{Access, Journal, Tx},
 };
 
 /// An act that finds new pairs for the judge on so many tries is refused.
@@ -98,14 +98,20 @@ impl Session<'_> {
     /// Returns `None` for a dry run that must do without, as in a store that is busy or cannot be written.
     fn take_lock(&self, mode: Mode) -> Result<Option<Tx<'_>>> {
         if mode == Mode::Commit {
-            self.engine.store.wait_while_reserved(&self.project)?;
+            self.wait_while_reserved()?;
             return self.begin(self.write_access()).map(Some);
         }
-        let patience = COPY_TIME + COPY_TIME_PER_CLAIM * self.last_claim()?;
-        let is_busy =
-            |begun: &Result<Tx>| matches!(begun, Err(error) if error.code == Code::Unavailable);
-        let actor = &self.actor.name;
-        Ok(retry_while(patience, is_busy, || self.begin(Access::DryRun { actor })).ok())
+        let access = Access::Write {
+            actor: &self.actor.name,
+            longest_wait: COPY_TIME + COPY_TIME_PER_CLAIM * self.last_claim()?,
+        };
+        Ok(self.engine.store.begin(&self.project, access).ok())
+    }
+
+    fn wait_while_reserved(&self) -> Result<()> {
+        self.engine
+            .store
+            .wait_while_reserved(&self.project, self.longest_wait())
     }
 
     fn try_on_copies<T: Serialize + DeserializeOwned>(
@@ -133,7 +139,7 @@ impl Session<'_> {
             }
             on_copy.commit()?;
             if reservation.is_none() {
-                self.engine.store.wait_while_reserved(&self.project)?;
+                self.wait_while_reserved()?;
             }
             let tx = self.begin(self.write_access())?;
             if tx.version()? == version {

@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use atodds_core::{
     Result,
-    context::{Relevance, SHORTEST_LINE_TOKENS, estimate_tokens},
+    context::{Relevance, SHORTEST_LINE_TOKENS, estimate_tokens, is_surely_over},
     records::{Claim, ClaimId, ClaimStatus},
     text::SoughtTerms,
 };
@@ -120,11 +120,13 @@ impl Reader<'_> {
                 .is_relevant()
         };
         let tokens = |claim: &Arc<Claim>| {
-            // Four bytes seldom take less than a token.
-            let start = claim
-                .text
-                .get(..claim.text.floor_char_boundary(4 * LINE_TOKENS));
-            SHORTEST_LINE_TOKENS + estimate_tokens(start.unwrap_or_default()).min(LINE_TOKENS)
+            let is_long = is_surely_over(&claim.text, LINE_TOKENS);
+            let own = if is_long {
+                LINE_TOKENS
+            } else {
+                estimate_tokens(&claim.text)
+            };
+            SHORTEST_LINE_TOKENS + own.min(LINE_TOKENS)
         };
         self.kept.values().filter(is_relevant).map(tokens).sum()
     }

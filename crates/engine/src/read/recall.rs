@@ -247,10 +247,9 @@ fn served_first(
     count: usize,
 ) -> Result<Vec<(ClaimId, f64)>> {
     let found: Vec<ClaimId> = ranked.iter().map(|(claim, _)| *claim).collect();
-    // If none of the first is withheld, none of the rest can pass them. A score below zero would rise.
+    // If none of the first is withheld, none of the rest can pass them.
     let first = &found[..count.min(found.len())];
-    let are_above_zero = ranked.iter().take(count).all(|(_, score)| *score > 0.0);
-    if are_above_zero && tx.withheld_among(first)?.is_empty() {
+    if tx.withheld_among(first)?.is_empty() {
         return Ok(ranked);
     }
     let withheld = HashSet::from_iter(tx.withheld_among(&found)?);

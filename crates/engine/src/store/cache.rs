@@ -38,7 +38,7 @@ pub struct ParsedClaim {
 }
 
 pub struct StoreCache {
-    /// Its seed is random, so no one can write two rows with one hash.
+    /// Its seed is random, so a writer cannot know which rows would have one hash.
     pub hasher: foldhash::quality::RandomState,
     /// The key is a hash of the project's key, and the claim's id.
     pub claims: Cache<(u64, ClaimId), ParsedClaim, ByteWeighter>,

@@ -50,7 +50,7 @@ pub trait Database: Transactions {
     fn reserve(&self, _project: &str) -> DatabaseResult<Option<Reservation>> {
         Ok(None)
     }
-    fn wait_while_reserved(&self, _project: &str) -> DatabaseResult<()> {
+    fn wait_while_reserved(&self, _project: &str, _limit: Duration) -> DatabaseResult<()> {
         Ok(())
     }
     fn erase_remnants(&self) -> DatabaseResult<()>;
@@ -155,8 +155,6 @@ pub enum Access<'a> {
         actor: &'a str,
         longest_wait: Duration,
     },
-    /// Writes what is then rolled back. It fails if another writer is busy.
-    DryRun { actor: &'a str },
     /// Writes indexes and use counts. It fails if another writer is busy, and a power cut may undo it.
     Upkeep,
 }

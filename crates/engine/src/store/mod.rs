@@ -27,7 +27,9 @@ pub use location::Location;
 pub use own_counts::Counters;
 pub use own_postings::POSTINGS_PER_TERM;
 pub use tx::*;
-pub use waiting::{LONGEST_WAIT, retry_while};
+pub use waiting::LONGEST_WAIT;
+
+use std::time::Duration;
 
 use atodds_core::{Error, Result};
 use cache::StoreCache;
@@ -79,8 +81,8 @@ impl Store {
         Ok(self.database.reserve(project)?)
     }
 
-    pub fn wait_while_reserved(&self, project: &str) -> Result<()> {
-        Ok(self.database.wait_while_reserved(project)?)
+    pub fn wait_while_reserved(&self, project: &str, limit: Duration) -> Result<()> {
+        Ok(self.database.wait_while_reserved(project, limit)?)
     }
 
     /// Overwrites what deleted text has left in logs and free space, where the database allows.

@@ -25,7 +25,8 @@ impl OwnPostings {
         let list = &mut Arc::make_mut(postings).list;
         list.push(posting);
         let alike = || (0..list.len()).filter(|&at| list[at].backed == posting.backed);
-        if alike().count() > POSTINGS_PER_TERM
+        if list.len() > POSTINGS_PER_TERM
+            && alike().count() > POSTINGS_PER_TERM
             && let Some(oldest) = alike().min_by_key(|&at| list[at].claim)
         {
             list.swap_remove(oldest);

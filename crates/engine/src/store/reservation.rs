@@ -6,6 +6,7 @@
 use std::{
     fs::{self, File, TryLockError},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use atodds_core::Error;
@@ -27,9 +28,12 @@ fn path_of(store: &Path, project: &str) -> PathBuf {
     path.into()
 }
 
-fn wait_for(try_lock: impl Fn() -> Result<(), TryLockError>) -> DatabaseResult<()> {
+fn wait_for(
+    limit: Duration,
+    try_lock: impl Fn() -> Result<(), TryLockError>,
+) -> DatabaseResult<()> {
     let is_held = || matches!(try_lock(), Err(TryLockError::WouldBlock));
-    if retry_while(LONGEST_WAIT, |is_held| *is_held, is_held) {
+    if retry_while(limit, |is_held| *is_held, is_held) {
         return Err(busy().into());
     }
     Ok(())
@@ -39,16 +43,16 @@ impl Reservation {
     pub fn take(store: &Path, project: &str) -> DatabaseResult<Self> {
         let path = path_of(store, project);
         let file = File::create(&path).map_err(Error::storage)?;
-        wait_for(|| file.try_lock())?;
+        wait_for(LONGEST_WAIT, || file.try_lock())?;
         Ok(Self {
             path,
             _locked: file,
         })
     }
 
-    pub fn wait_out(store: &Path, project: &str) -> DatabaseResult<()> {
+    pub fn wait_out(store: &Path, project: &str, limit: Duration) -> DatabaseResult<()> {
         match File::open(path_of(store, project)) {
-            Ok(file) => wait_for(|| file.try_lock_shared()),
+            Ok(file) => wait_for(limit, || file.try_lock_shared()),
             Err(_) => Ok(()),
         }
     }

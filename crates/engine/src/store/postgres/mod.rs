@@ -81,18 +81,6 @@ impl Transactions for Postgres {
         let (path, lock) = (&self.set_path, lock_key(project));
         // A writer reads what was committed before it got the lock, and then nothing can change.
         let write = format!("BEGIN ISOLATION LEVEL READ COMMITTED; {path}");
-        let if_free = format!(
-            "{write}; SET LOCAL lock_timeout = '1ms'; SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '1s'"
-        );
-        let acting = |actor| {
-            format!(
-                "SET LOCAL atodds.actor = {};
-                 SELECT set_config('atodds.last_claim', coalesce(max(last_claim), 0)::text, true)
-                 FROM projects WHERE project = {}",
-                literal(actor),
-                literal(project)
-            )
-        };
         let mut permit = None;
         let begin = match access {
             Access::Read => format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {path}"),
@@ -107,12 +95,17 @@ impl Transactions for Postgres {
                 format!(
                     "{write}; SET LOCAL lock_timeout = {milliseconds};
                      SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
-                     SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '60s'; {}",
-                    acting(actor)
+                     SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '60s'; SET LOCAL atodds.actor = {};
+                     SELECT set_config('atodds.last_claim', coalesce(max(last_claim), 0)::text, true)
+                     FROM projects WHERE project = {}",
+                    literal(actor),
+                    literal(project)
                 )
             }
-            Access::DryRun { actor } => format!("{if_free}; {}", acting(actor)),
-            Access::Upkeep => format!("{if_free}; SET LOCAL synchronous_commit = off"),
+            Access::Upkeep => format!(
+                "{write}; SET LOCAL lock_timeout = '1ms'; SET LOCAL synchronous_commit = off;
+                 SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '1s'"
+            ),
         };
         self.start(project, &begin, permit)
     }

@@ -136,7 +136,7 @@ impl Transactions for Sqlite {
             Access::Write { longest_wait, .. } => {
                 (Some(self.writers.take(LOCK, longest_wait)?), longest_wait)
             }
-            Access::Upkeep | Access::DryRun { .. } => (
+            Access::Upkeep => (
                 Some(self.writers.take(LOCK, Duration::ZERO)?),
                 Duration::ZERO,
             ),
@@ -165,8 +165,8 @@ impl Database for Sqlite {
         Reservation::take(&self.path, project).map(Some)
     }
 
-    fn wait_while_reserved(&self, project: &str) -> DatabaseResult<()> {
-        Reservation::wait_out(&self.path, project)
+    fn wait_while_reserved(&self, project: &str, limit: Duration) -> DatabaseResult<()> {
+        Reservation::wait_out(&self.path, project, limit)
     }
 
     fn erase_remnants(&self) -> DatabaseResult<()> {

@@ -40,7 +40,6 @@ impl<'a> SqliteTransaction<'a> {
     ) -> DatabaseResult<Self> {
         let (begin, timeout) = match access {
             Access::Read => ("BEGIN", longest_wait),
-            Access::DryRun { .. } => ("BEGIN IMMEDIATE", longest_wait),
             Access::Write { .. } => ("PRAGMA synchronous = FULL; BEGIN IMMEDIATE", longest_wait),
             Access::Upkeep => (
                 "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
@@ -56,7 +55,7 @@ impl<'a> SqliteTransaction<'a> {
         };
         let connection = connection(&transaction.lease)?;
         begin_within(connection, begin, timeout)?;
-        if let Access::Write { actor, .. } | Access::DryRun { actor } = access {
+        if let Access::Write { actor, .. } = access {
             let sql = "INSERT INTO acting (actor, last_claim)
                        SELECT ?1, coalesce(max(last_claim), 0) FROM projects WHERE project = ?2";
             connection.prepare_cached(sql)?.execute([actor, project])?;

@@ -80,9 +80,7 @@ impl Tx<'_> {
     }
 
     pub fn find_claim(&self, id: ClaimId) -> Result<Option<Claim>> {
-        Ok(self
-            .claims_where("project = ?1 AND id = ?2", params![id])?
-            .pop())
+        Ok(self.shared_claims(&[id])?.pop().map(Arc::unwrap_or_clone))
     }
 
     pub fn claim(&self, id: ClaimId) -> Result<Claim> {
@@ -98,8 +96,20 @@ impl Tx<'_> {
             .collect())
     }
 
-    /// Returns the claims in any order. One whose row has not changed is not parsed again.
+    /// Returns the claims in the order of `ids`. Each is read once in a transaction, unless that changes it.
     pub fn shared_claims(&self, ids: &[ClaimId]) -> Result<Vec<Arc<Claim>>> {
+        let mut own = self.own_claims.borrow_mut();
+        let unread = Vec::from_iter(ids.iter().copied().filter(|id| !own.contains_key(id)));
+        own.extend(
+            self.read_claims(&unread)?
+                .into_iter()
+                .map(|claim| (claim.id, claim)),
+        );
+        Ok(ids.iter().filter_map(|id| own.get(id).cloned()).collect())
+    }
+
+    /// A row that has not changed since this process last read it is not parsed again.
+    fn read_claims(&self, ids: &[ClaimId]) -> Result<Vec<Arc<Claim>>> {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
@@ -129,7 +139,7 @@ impl Tx<'_> {
 
     /// Lists the active claims that a person has confirmed, oldest first.
     pub fn confirmed_claims(&self) -> Result<Vec<Claim>> {
-        let condition = "project = ?1 AND status = 'active' AND weight >= ?2";
+        let condition = "project = ?1 AND status = 'active' AND weight >= ?2 AND confirmed = 1";
         let mut claims = self.claims_where(condition, params![CONFIRMED_WEIGHT])?;
         claims.sort_unstable_by_key(|claim| claim.id);
         Ok(claims)
@@ -310,6 +320,7 @@ impl Tx<'_> {
     }
 
     fn write_claim(&self, sql: &str, claim: &Claim, more: &[Param]) -> Result<()> {
+        self.own_claims.borrow_mut().remove(&claim.id);
         let record = to_json(&Claim {
             sources: Vec::new(),
             usage: Usage::default(),
@@ -390,6 +401,7 @@ impl Tx<'_> {
     }
 
     pub fn record_use(&self, claims: &[ClaimId], now: Timestamp) -> Result<()> {
+        self.own_claims.take();
         self.run(
             "UPDATE claims SET uses = uses + 1, last_used_at = ?3
              WHERE project = ?1 AND id = ANY(?2) AND uses < 1000000000",

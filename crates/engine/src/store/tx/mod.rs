@@ -19,9 +19,12 @@ mod tensions;
 mod vectors;
 mod words;
 
-use std::cell::RefCell;
+use std::{cell::RefCell, sync::Arc};
 
-use atodds_core::{Error, Result};
+use atodds_core::{
+    Error, Result,
+    records::{Claim, ClaimId, Settings},
+};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
@@ -54,6 +57,9 @@ pub struct Tx<'a> {
     uncommitted: RefCell<Uncommitted>,
     own_postings: RefCell<OwnPostings>,
     counts: RefCell<Counts>,
+    /// What has been read of the claims and the settings. Whatever writes one takes it out of here.
+    own_claims: RefCell<foldhash::HashMap<ClaimId, Arc<Claim>>>,
+    own_settings: RefCell<Option<Settings>>,
 }
 
 impl<'a> Tx<'a> {
@@ -71,12 +77,21 @@ impl<'a> Tx<'a> {
             uncommitted: RefCell::default(),
             own_postings: RefCell::default(),
             counts: RefCell::default(),
+            own_claims: RefCell::default(),
+            own_settings: RefCell::default(),
         }
     }
 
     pub fn replay(&self, journal: &Journal) -> Result<()> {
         self.save_counts()?;
+        self.forget_what_was_read();
         Ok(journal.replay(&*self.transaction)?)
+    }
+
+    fn forget_what_was_read(&self) {
+        self.counts.take();
+        self.own_claims.take();
+        self.own_settings.take();
     }
 
     pub fn commit(self) -> Result<()> {

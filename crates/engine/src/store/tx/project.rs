@@ -8,11 +8,16 @@ use crate::store::database::PROJECT_TABLES;
 
 impl Tx<'_> {
     pub fn settings(&self) -> Result<Settings> {
+        if let Some(known) = self.own_settings.borrow().clone() {
+            return Ok(known);
+        }
         let mut found = self.records("SELECT settings FROM projects WHERE project = ?1", &[])?;
-        Ok(found.pop().unwrap_or_default())
+        let settings = found.pop().unwrap_or_default();
+        Ok(self.own_settings.borrow_mut().insert(settings).clone())
     }
 
     pub fn save_settings(&self, settings: &Settings) -> Result<()> {
+        self.own_settings.take();
         self.run(
             "INSERT INTO projects (project, settings) VALUES (?1, ?2)
              ON CONFLICT (project) DO UPDATE SET settings = ?2",
@@ -55,7 +60,7 @@ impl Tx<'_> {
 
     pub fn erase_project(&self) -> Result<()> {
         self.transaction.allow_erasure()?;
-        self.counts.take();
+        self.forget_what_was_read();
         PROJECT_TABLES
             .iter()
             .try_for_each(|table| self.run(&format!("DELETE FROM {table} WHERE project = ?1"), &[]))

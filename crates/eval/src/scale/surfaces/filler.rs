@@ -62,7 +62,9 @@ impl<'a> Filler<'a> {
     /// The text loses what would need escaping in JSON or in a list of arguments.
     fn next_text(&mut self, most_words: usize) -> String {
         let text = self.texts.next().map_or("", String::as_str);
-        let text = text.trim_start_matches('-').replace(['"', '\\', '|'], "");
+        let text = text
+            .trim_start_matches('-')
+            .replace(['"', '\\', '|', ';'], "");
         Vec::from_iter(text.split_whitespace().take(most_words)).join(" ")
     }
 

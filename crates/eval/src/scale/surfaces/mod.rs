@@ -92,7 +92,12 @@ impl Surfaces<'_> {
         let (kind, rest) = line.split_once(' ').unwrap_or((line, ""));
         let (name, body) = rest.split_once(' ').unwrap_or((rest, ""));
         match (kind, sdk) {
-            ("atodds", _) => timed(|| self.command(rest)),
+            ("atodds", _) => match rest.split_once(" ; ") {
+                Some((first, last)) => self
+                    .command(first)
+                    .and_then(|_| timed(|| self.command(last))),
+                None => timed(|| self.command(rest)),
+            },
             ("MCP", _) => timed(|| self.tool(name, body)),
             (_, None) => timed(|| self.route(&self.request(kind, name, body))),
             (_, Some(sdk)) => sdk.call(&self.server.url, &self.request(kind, name, body)),
