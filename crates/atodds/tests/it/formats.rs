@@ -161,7 +161,7 @@ fn a_killed_migration_of_sqlite_loses_nothing() {
     edit(
         "CREATE TABLE ballast (bytes BLOB);
          CREATE TRIGGER stall AFTER UPDATE OF weight ON claims BEGIN
-           INSERT INTO ballast VALUES (zeroblob(20000000));
+           INSERT INTO ballast VALUES (zeroblob(60000000));
            SELECT count(*) FROM (WITH RECURSIVE forever(n) AS (SELECT 1 UNION ALL SELECT n FROM forever) SELECT n FROM forever);
          END",
     );
