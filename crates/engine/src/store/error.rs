@@ -107,6 +107,7 @@ fn explain_postgres(error: &postgres::Error) -> Meaning {
             Error::storage("the database's disk is full")
                 .hint("free some space; nothing was half written")
         }
+        _ if refusal.code() == &SqlState::LOCK_NOT_AVAILABLE => busy(),
         "08" | "40" | "53" | "55" | "57" => Error::unavailable(message)
             .at("the database is unavailable")
             .hint("try again shortly"),

@@ -1,6 +1,7 @@
 //! Large acts, which on SQLite are worked out on a copy of their project.
 
 use std::{
+    any::Any,
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering},
@@ -132,11 +133,20 @@ fn what_a_dry_run_read_of_the_word_index_hides_no_later_claim() {
 #[test]
 fn a_write_that_has_spent_its_minute_in_a_queue_gets_no_second_one_at_the_lock() {
     let world = World::on_disk(rules_only());
-    let Location::File(path) = &world.location else {
-        panic!()
+    let writer: Box<dyn Any> = match &world.location {
+        Location::Postgres(url) => {
+            let mut client = postgres::Client::connect(url, postgres::NoTls).unwrap();
+            let lock = "SELECT pg_advisory_lock(hashtextextended('atodds default', 0))";
+            client.batch_execute(lock).unwrap();
+            Box::new(client)
+        }
+        Location::File(path) => {
+            let connection = rusqlite::Connection::open(path).unwrap();
+            connection.execute_batch("BEGIN IMMEDIATE").unwrap();
+            Box::new(connection)
+        }
+        Location::Memory => panic!("the world is on disk"),
     };
-    let writer = rusqlite::Connection::open(path).unwrap();
-    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
     let late = world.as_("ada").having_waited(Duration::from_secs(60));
     std::thread::scope(|scope| {
         let writing = scope.spawn(|| late.remember(&[Draft::new(FRIDAYS)]));
