@@ -127,40 +127,24 @@ pub fn parse_end(typed: &str, now: Timestamp) -> Option<Timestamp> {
 
 /// Whether the text cannot be understood without knowing when it was said.
 pub fn leans_on_its_date(text: &str) -> bool {
-    // This is asked of every line of a context, so most lines are ruled out before they are split.
     let lower = text.to_ascii_lowercase();
-    let cues = [
-        "today",
-        "tonight",
-        "tomorrow",
-        "yesterday",
-        "this",
-        "next",
-        "last",
-        "til",
-        "ago",
-    ];
-    if !cues.iter().any(|cue| lower.contains(cue)) {
-        return false;
-    }
-    let all: Vec<&str> = lower
-        .split_whitespace()
-        .map(|word| word.trim_matches(['.', ',', ';', ':', '!', '?', '(', ')']))
-        .collect();
     let is_period = |word: &str| {
         ["week", "weekend", "month", "quarter", "year", "sprint"].contains(&word)
             || WEEKDAYS.contains(&word)
     };
-    all.iter()
-        .any(|word| ["today", "tonight", "tomorrow", "yesterday"].contains(word))
-        || all.windows(2).any(|pair| match (pair[0], pair[1]) {
+    let mut before = "";
+    lower.split_whitespace().any(|word| {
+        let word = word.trim_matches(['.', ',', ';', ':', '!', '?', '(', ')']);
+        match (std::mem::replace(&mut before, word), word) {
+            (_, "today" | "tonight" | "tomorrow" | "yesterday") => true,
             ("this" | "next" | "last", word) => is_period(word),
             ("until" | "till", word) => {
                 WEEKDAYS.contains(&word) || is_month(word) || word.starts_with(char::is_numeric)
             }
-            (_, "ago") => true,
+            (before, "ago") => !before.is_empty(),
             _ => false,
-        })
+        }
+    })
 }
 
 fn plain_words(text: &str) -> Vec<String> {

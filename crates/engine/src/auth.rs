@@ -55,17 +55,7 @@ impl Engine {
             .as_ref()
             .and_then(|token| token.project.clone())
             .unwrap_or(DEFAULT_PROJECT.into());
-        let session = Session {
-            engine: self,
-            actor,
-            project: own_project,
-            token,
-            key: None,
-            said_in: None,
-            caution: Default::default(),
-            abandoned: None,
-            waited: Default::default(),
-        };
+        let session = Session::new(self, actor, own_project, token);
         match project {
             Some(project) => session.in_project(project),
             None => Ok(session),

@@ -1,6 +1,6 @@
 //! An open store, with the detector that guards it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use atodds_core::{Result, records::Timestamp};
 use atodds_detect::Detector;
@@ -18,7 +18,8 @@ type Clock = Box<dyn Fn() -> Timestamp + Send + Sync>;
 pub struct Engine {
     pub(crate) store: Store,
     pub(crate) detector: Arc<Detector>,
-    pub(crate) subjects: KeptSubjects,
+    /// Only writes use this, and a command that reads should not pay for making it.
+    pub(crate) subjects: LazyLock<KeptSubjects>,
     clock: Clock,
 }
 
@@ -28,7 +29,7 @@ impl Engine {
         Ok(Self {
             store: Store::open(location)?,
             detector,
-            subjects: KeptSubjects::default(),
+            subjects: LazyLock::new(KeptSubjects::default),
             clock: Box::new(Timestamp::now),
         })
     }

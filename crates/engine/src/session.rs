@@ -68,7 +68,26 @@ impl<'a> Deref for Owner<'a> {
     }
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    pub(crate) fn new(
+        engine: &'a Engine,
+        actor: Actor,
+        project: String,
+        token: Option<TokenInfo>,
+    ) -> Self {
+        Self {
+            engine,
+            actor,
+            project,
+            token,
+            key: None,
+            said_in: None,
+            caution: Caution::default(),
+            abandoned: None,
+            waited: Duration::ZERO,
+        }
+    }
+
     /// Returns the same caller in another project, if the credential reaches it.
     pub fn in_project(&self, project: &str) -> Result<Self> {
         limits::check_name("project", project)?;

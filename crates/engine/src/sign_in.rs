@@ -100,17 +100,6 @@ impl Engine {
         let actor = find_actor(&tx, &link.actor)?;
         let project = link.project.unwrap_or_default();
         tx.commit()?;
-        Session {
-            engine: self,
-            actor,
-            project,
-            token,
-            key: None,
-            said_in: None,
-            caution: Default::default(),
-            abandoned: None,
-            waited: Default::default(),
-        }
-        .sign_in()
+        Session::new(self, actor, project, token).sign_in()
     }
 }

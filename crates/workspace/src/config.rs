@@ -237,6 +237,8 @@ impl Config {
             format!("{marker} is set")
         } else if self.is_person_at_terminal() {
             "this is a terminal".into()
+        } else if self.said_in.is_some() {
+            "there is no terminal, and your own store takes no token".into()
         } else {
             "there is no terminal and no ATODDS_TOKEN".into()
         }

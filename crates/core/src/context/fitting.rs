@@ -3,11 +3,9 @@
 //! What a protected claim gets never depends on what agents have written, so they cannot crowd
 //! one out, with claims or with tensions.
 
-use std::{
-    cell::RefCell,
-    cmp::Reverse,
-    collections::{HashMap, HashSet},
-};
+use std::{cell::RefCell, cmp::Reverse};
+
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Entry, Request, estimate_tokens,
@@ -65,8 +63,8 @@ pub fn fit(request: &Request) -> Fitted {
         bytes_left: room,
         bytes_of_tensions: raised_by_people.map(|(entry, _)| bytes(entry)).sum(),
         bytes_for_rules: room / 2,
-        headings: HashSet::new(),
-        taken: HashSet::new(),
+        headings: HashSet::default(),
+        taken: HashSet::default(),
         claims: Vec::new(),
     };
 
@@ -129,7 +127,7 @@ fn bytes(entry: &Entry) -> usize {
 
 impl Fitter<'_> {
     fn reserve_count(&mut self) -> bool {
-        let rest = self.tokens_left.checked_sub(render::footer_tokens());
+        let rest = self.tokens_left.checked_sub(*render::FOOTER_TOKENS);
         self.tokens_left = rest.unwrap_or(0);
         rest.is_some()
     }
@@ -202,7 +200,7 @@ impl Fitter<'_> {
                 .iter()
                 .map(|heading| estimate_tokens(heading) + 2)
                 .sum::<usize>();
-        let is_long = tokens + render::footer_tokens() > self.request.budget;
+        let is_long = tokens + *render::FOOTER_TOKENS > self.request.budget;
         if is_rule && is_long && self.request.long_rules_on_top {
             tokens = 0;
         }

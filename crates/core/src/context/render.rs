@@ -1,6 +1,9 @@
 //! The block's text. Users' words go in quotes, on one line, and can imitate no mark.
 
-use std::fmt::{Display, Write};
+use std::{
+    fmt::{Display, Write},
+    sync::LazyLock,
+};
 
 use super::{Entry, Overruled, Pinned, Wording, estimate_tokens};
 use crate::{
@@ -41,9 +44,8 @@ pub(super) fn heading(tier: Tier) -> &'static str {
     }
 }
 
-pub(super) fn footer_tokens() -> usize {
-    estimate_tokens(&format!("(999999 {OMITTED}")) + 2
-}
+pub(super) static FOOTER_TOKENS: LazyLock<usize> =
+    LazyLock::new(|| estimate_tokens(&format!("(999999 {OMITTED}")) + 2);
 
 pub(super) fn block(
     entries: &[Entry],
@@ -274,6 +276,9 @@ fn statement(claim: &Claim, text: &str) -> String {
 
 /// Swaps the bracket of anything that looks like a mark, and breaks up heading signs.
 fn disarm(text: &str) -> String {
+    if !text.contains('[') && !text.contains('#') {
+        return text.to_owned();
+    }
     let mut pieces = text.split('[');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

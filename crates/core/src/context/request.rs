@@ -103,7 +103,7 @@ impl Relevance {
         self.meaning >= 0.5 || self.words >= 0.6
     }
 
-    pub(super) fn score(self) -> f64 {
+    pub fn score(self) -> f64 {
         self.meaning.max(0.0) + 0.4 * self.words
     }
 }

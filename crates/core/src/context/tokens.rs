@@ -82,6 +82,8 @@ fn run_tokens(run: &[u8], class: Class, is_english: bool) -> usize {
     match class {
         // One space rides on the next word.
         Class::Space => run.len() / 2,
+        // Most words are settled by this, which is quicker than looking them up.
+        Class::Lower if run.len() <= 4 && is_english => 1,
         Class::Lower if is_common(run) => 1,
         Class::Lower if run.len() <= 14 && is_english => run.len().div_ceil(4),
         Class::Lower if run.len() <= 14 => (run.len() * 3).div_ceil(8),

@@ -269,18 +269,7 @@ impl Engine {
             };
             tx.save_capture(id, &message, after_seconds(self.now(), LEASE_SECONDS))?;
             tx.commit()?;
-            Session {
-                engine: self,
-                actor,
-                project,
-                token: None,
-                key: None,
-                said_in: None,
-                caution: Default::default(),
-                abandoned: None,
-                waited: Default::default(),
-            }
-            .check_message(&message, Some(id))?;
+            Session::new(self, actor, project, None).check_message(&message, Some(id))?;
             checked_any = true;
         }
         Ok(checked_any)

@@ -40,7 +40,7 @@ impl Session<'_> {
             })?;
             done.subject.rechecked += ids.len();
             done.effects.add(effects);
-            super::trying::give_way();
+            crate::store::give_way();
         }
         done.subject.remaining = self.begin(Access::Read)?.count_unchecked()?;
         Ok(done)

@@ -46,7 +46,7 @@ use checker::Checker;
 use crate::{
     Session,
     actors::person_behind,
-    store::Tx,
+    store::{Exemption, Tx},
     viewer::Viewer,
     views::{Changed, Done, Effects, SuspectNote},
 };
@@ -155,7 +155,7 @@ impl<'a> Change<'a> {
 
     fn start_rechecking(&mut self) -> Result<()> {
         self.is_rechecking = true;
-        self.tx.allow_rechecks()
+        self.tx.allow(&Exemption::Rechecks)
     }
 
     /// Whether this act wrote the claim.

@@ -2,20 +2,18 @@
 //!
 //! Backed claims are searched apart too, so agents cannot hide one behind claims of their own.
 
-use crate::store::EventFilter;
-use atodds_core::records::{Action, ClaimChange, Event};
 use std::collections::BTreeMap;
 
 use atodds_core::{
     Result,
     limits::{NEIGHBOURS_BY_MEANING, NEIGHBOURS_BY_WORDS, NEIGHBOURS_WITHHELD},
-    records::{Claim, ClaimId, ClaimStatus},
+    records::{Action, Claim, ClaimChange, ClaimId, ClaimStatus, Event},
 };
 use atodds_detect::Subject;
 
 use crate::{
-    store::{Among, Tx},
-    word_search,
+    store::{Among, EventFilter, Tx},
+    word_search::WordMatches,
 };
 
 const BATCH_SIZE: usize = 32;
@@ -53,8 +51,9 @@ struct Collector<'a> {
 
 impl Collector<'_> {
     fn take_by_words(&mut self, text: &str, wanted: usize) -> Result<()> {
+        let matches = WordMatches::find(self.tx, text)?;
         for depth in WORD_DEPTHS {
-            let mut hits = word_search::search(self.tx, text, depth + 1)?;
+            let mut hits = matches.best(depth + 1);
             hits.retain(|hit| hit.claim != self.own);
             let mut is_done = true;
             for only_backed in [true, false] {

@@ -1,6 +1,9 @@
 //! Erases a claim's words everywhere, and leaves a tombstone.
+//!
+//! Every claim's text is searched before the write lock is taken. Under it, only the records that
+//! can quote another are read.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use atodds_core::{
     Result, limits,
@@ -14,7 +17,7 @@ use super::{Change, Mode, claims::Ending, eraser::Eraser};
 use crate::{
     Person,
     reading_ledger::ReadingLedger,
-    store::EventFilter,
+    store::{Access, EventFilter, Tx},
     views::{Done, Purged},
 };
 
@@ -36,8 +39,47 @@ impl<'a> Purge<'a> {
     }
 }
 
+/// The claims whose own words hold those that are to be purged, among all up to `last`.
+struct Search {
+    found: Vec<ClaimId>,
+    last: u32,
+}
+
+impl Search {
+    fn for_words_of(id: ClaimId, tx: &Tx) -> Result<Self> {
+        let mut found = Vec::new();
+        if let Some(named) = tx.find_claim(id)?.filter(|named| !named.purged) {
+            let quote = Quote::of(&named.text);
+            found = tx.claims_that(|claim| says(claim, &quote))?;
+        }
+        Ok(Self {
+            found,
+            last: tx.counters()?.claims,
+        })
+    }
+
+    /// Returns every claim that may hold the words by now.
+    fn claims_to_scrub(&self, tx: &Tx) -> Result<BTreeMap<ClaimId, Claim>> {
+        let mut ids = tx.claims_with_borrowed_words()?;
+        ids.extend(&self.found);
+        ids.extend((self.last..tx.counters()?.claims).map(|earlier| ClaimId(earlier + 1)));
+        tx.claims_by_id(&ids)
+    }
+}
+
+/// Whether the claim holds the quotation as its own words.
+fn says(claim: &Claim, quote: &Quote) -> bool {
+    let mut own_words = claim
+        .tags
+        .iter()
+        .chain(&claim.source)
+        .chain(&claim.scope.when)
+        .chain([&claim.text]);
+    own_words.any(|text| quote.is_in(text))
+}
+
 impl Person<'_> {
-    /// Erases a claim's words. Purging a tombstone again only repeats the cleaning of the file.
+    /// Erases a claim's words. Purging a tombstone again only empties the log again.
     pub fn purge(&self, id: ClaimId, asked: Purge) -> Result<Done<Purged>> {
         if let Some(reason) = asked.reason {
             secrets::screen("reason", reason, limits::REASON_CHARS)?;
@@ -47,8 +89,9 @@ impl Person<'_> {
         } else {
             Mode::Commit
         };
+        let search = Search::for_words_of(id, &self.begin(Access::Read)?)?;
         let done = self.change(mode, &[], |change| {
-            let purged = change.purge(id, asked)?;
+            let purged = change.purge(id, asked, &search)?;
             change.done(|_| Ok(purged))
         })?;
         if asked.dry_run {
@@ -66,7 +109,7 @@ impl Person<'_> {
 }
 
 impl Change<'_> {
-    fn purge(&mut self, id: ClaimId, asked: Purge) -> Result<Purged> {
+    fn purge(&mut self, id: ClaimId, asked: Purge, search: &Search) -> Result<Purged> {
         let named = self.tx.claim(id)?;
         if named.purged {
             return Ok(Purged {
@@ -78,8 +121,12 @@ impl Change<'_> {
         let reason = asked
             .reason
             .map(|reason| if quote.is_in(reason) { PURGED } else { reason });
-        let earlier_events = self.tx.events(&EventFilter::default())?;
-        let originals = self.claims_with_its_words(&named)?;
+        let earlier_events = self.tx.events(&EventFilter {
+            with_reason: true,
+            ..EventFilter::default()
+        })?;
+        let nearby = search.claims_to_scrub(self.tx)?;
+        let originals = self.claims_with_its_words(&named, &nearby)?;
         for original in &originals {
             self.purge_claim(original.id, reason)?;
         }
@@ -98,7 +145,7 @@ impl Change<'_> {
         self.tx.erase_replies()?;
         self.forget_audited_places(|place| eraser.should_erase(place))?;
         self.scrub_waiting_messages(&eraser)?;
-        let still_quoted_by = self.scrub_claims(&mut eraser, &originals)?;
+        let still_quoted_by = self.scrub_claims(&mut eraser, &originals, nearby.into_keys())?;
 
         let origins = originals
             .iter()
@@ -116,7 +163,11 @@ impl Change<'_> {
     }
 
     /// Returns the named claim, then those with the same text, and what was kept of any of them.
-    fn claims_with_its_words(&self, named: &Claim) -> Result<Vec<Claim>> {
+    fn claims_with_its_words(
+        &self,
+        named: &Claim,
+        nearby: &BTreeMap<ClaimId, Claim>,
+    ) -> Result<Vec<Claim>> {
         let mut found = vec![named.clone()];
         found.extend(
             self.tx
@@ -124,10 +175,10 @@ impl Change<'_> {
                 .into_iter()
                 .filter(|twin| twin.id != named.id),
         );
-        for claim in self.tx.claims(None)? {
+        for claim in nearby.values() {
             let has = |id| found.iter().any(|known| known.id == id);
             if claim.rest_of.is_some_and(has) && !has(claim.id) && !claim.purged {
-                found.push(claim);
+                found.push(claim.clone());
             }
         }
         Ok(found)
@@ -230,15 +281,22 @@ impl Change<'_> {
         Ok(found)
     }
 
-    /// Scrubs every claim, and returns those that still hold the words as their own.
-    fn scrub_claims(&mut self, eraser: &mut Eraser, originals: &[Claim]) -> Result<Vec<ClaimId>> {
+    /// Scrubs the `nearby` claims and those that replaced an original. Returns those that still hold the words as their own.
+    fn scrub_claims(
+        &mut self,
+        eraser: &mut Eraser,
+        originals: &[Claim],
+        nearby: impl Iterator<Item = ClaimId>,
+    ) -> Result<Vec<ClaimId>> {
         let whole_note = originals.first().and_then(|named| named.rest_of);
         let mut still_quoted_by = Vec::new();
         let successors = originals
             .iter()
             .map(|original| self.successors(original))
             .collect::<Result<Vec<_>>>()?;
-        for before in self.tx.claims(None)? {
+        let heirs = successors.iter().flatten().copied();
+        let ids = Vec::from_iter(nearby.chain(heirs).chain(whole_note));
+        for before in self.tx.claims_by_id(&ids)?.into_values() {
             let mut claim = before.clone();
             let replaced = originals
                 .iter()
@@ -254,14 +312,8 @@ impl Change<'_> {
                     [&before, &claim].map(|claim| format!("tags {}", claim.tags.len()));
                 self.note_change(claim.id, from, to);
             }
-            let mut own_words = claim
-                .tags
-                .iter()
-                .chain(&claim.source)
-                .chain(&claim.scope.when)
-                .chain([&claim.text]);
             let has_the_words = whole_note == Some(claim.rest_of.unwrap_or(claim.id))
-                || own_words.any(|text| eraser.quote.is_in(text));
+                || says(&claim, &eraser.quote);
             if has_the_words && !claim.purged {
                 still_quoted_by.push(claim.id);
             }

@@ -8,7 +8,7 @@ use atodds_core::{
 };
 
 use super::{Change, claims::Ending};
-use crate::{conversation::relayed_from, views::Captured};
+use crate::{conversation::relayed_from, store::Exemption, views::Captured};
 
 impl Change<'_> {
     pub(super) fn take_back(
@@ -28,7 +28,7 @@ impl Change<'_> {
                 self.concede(&claim, &retraction.words, captured)?;
                 continue;
             }
-            self.tx.allow_taking_back(source)?;
+            self.tx.allow(&Exemption::TakingBack(source.to_owned()))?;
             let reason = Some("taken back in the conversation that said it");
             self.end(
                 claim.id,

@@ -8,9 +8,7 @@
 //! is tried on a private copy of its project. The store then only repeats the copy's writes. If the
 //! project has changed meanwhile, the act reserves it for the next try, which holds up no other project.
 //!
-//! A dry run borrows the lock only if it comes free sooner than a copy could be made. Otherwise it too runs on a copy.
-
-use std::time::Duration;
+//! A dry run takes no lock. Its writes stay in memory.
 
 use atodds_core::{Error, Result};
 use serde::{Serialize, de::DeserializeOwned};
@@ -19,7 +17,7 @@ use super::{Change, Mode, checker::Checker, staleness::refusing_if_changed};
 use crate::{
     Session,
     learning::relearn,
-    store::{Access, Journal, Tx},
+    store::{Access, Journal, OneLock, Tx},
 };
 
 /// An act that finds new pairs for the judge on so many tries is refused.
@@ -28,9 +26,6 @@ const MOST_TRIES: usize = 64;
 const TRIES_ON_COPY: usize = 4;
 /// An act with more new text than this is large.
 const LARGE_BYTES: usize = 16_000;
-/// A copy takes about this long, and `COPY_TIME_PER_CLAIM` more for each claim.
-const COPY_TIME: Duration = Duration::from_millis(50);
-const COPY_TIME_PER_CLAIM: Duration = Duration::from_micros(50);
 
 impl Session<'_> {
     /// Runs `act` in a transaction, and again while it leaves work for the models. `texts` are the
@@ -61,26 +56,26 @@ impl Session<'_> {
             checker.embed(texts)?;
         }
         // Copying one claim takes about as long as checking one byte.
-        let is_worth_a_copy = is_large && bytes > self.last_claim()? as usize;
-        if is_worth_a_copy && (mode == Mode::DryRun || self.engine.store.has_one_lock()) {
-            return self.try_on_copies(mode, &checker, &act);
+        if let Some(lock) = self.engine.store.one_lock()
+            && mode == Mode::Commit
+            && is_large
+            && bytes > self.begin(Access::Read)?.counters()?.claims as usize
+        {
+            return self.try_on_copies(lock, &checker, &act);
         }
-        self.try_under_lock(mode, &checker, &act)
+        self.try_in_place(mode, &checker, &act)
     }
 
-    fn last_claim(&self) -> Result<u32> {
-        Ok(self.begin(Access::Read)?.counters()?.claims)
-    }
-
-    fn try_under_lock<T: Serialize + DeserializeOwned>(
+    fn try_in_place<T: Serialize + DeserializeOwned>(
         &self,
         mode: Mode,
         checker: &Checker,
         act: &impl Fn(&mut Change) -> Result<T>,
     ) -> Result<T> {
         for _ in 0..MOST_TRIES {
-            let Some(tx) = self.take_lock(mode)? else {
-                return self.try_on_copies(mode, checker, act);
+            let tx = match mode {
+                Mode::Commit => self.take_lock()?,
+                Mode::DryRun => self.engine.store.begin_dry_run(&self.project)?,
             };
             let result = self.try_once(&tx, checker, act);
             if !checker.has_deferred() {
@@ -95,34 +90,22 @@ impl Session<'_> {
         Err(kept_changing())
     }
 
-    /// Returns `None` for a dry run that must do without, as in a store that is busy or cannot be written.
-    fn take_lock(&self, mode: Mode) -> Result<Option<Tx<'_>>> {
-        if mode == Mode::Commit {
-            self.wait_while_reserved()?;
-            return self.begin(self.write_access()).map(Some);
+    fn take_lock(&self) -> Result<Tx<'_>> {
+        if let Some(lock) = self.engine.store.one_lock() {
+            lock.wait_while_reserved(&self.project, self.longest_wait())?;
         }
-        let access = Access::Write {
-            actor: &self.actor.name,
-            longest_wait: COPY_TIME + COPY_TIME_PER_CLAIM * self.last_claim()?,
-        };
-        Ok(self.engine.store.begin(&self.project, access).ok())
-    }
-
-    fn wait_while_reserved(&self) -> Result<()> {
-        self.engine
-            .store
-            .wait_while_reserved(&self.project, self.longest_wait())
+        self.begin(self.write_access())
     }
 
     fn try_on_copies<T: Serialize + DeserializeOwned>(
         &self,
-        mode: Mode,
+        lock: OneLock,
         checker: &Checker,
         act: &impl Fn(&mut Change) -> Result<T>,
     ) -> Result<T> {
         let mut reservation = None;
         for _ in 0..=TRIES_ON_COPY {
-            let mut copy = self.engine.store.copy_of(&self.project)?;
+            let mut copy = lock.copy_of(&self.project)?;
             let journal = Journal::default();
             let on_copy = copy.begin(&self.project, self.write_access(), &journal)?;
             let version = on_copy.version()?;
@@ -134,22 +117,20 @@ impl Session<'_> {
                 checker.work_off_deferred()?;
                 continue;
             }
-            if mode == Mode::DryRun || result.is_err() {
-                return result;
-            }
+            let done = result?;
             on_copy.commit()?;
-            if reservation.is_none() {
-                self.wait_while_reserved()?;
-            }
-            let tx = self.begin(self.write_access())?;
+            let tx = match reservation {
+                Some(_) => self.begin(self.write_access())?,
+                None => self.take_lock()?,
+            };
             if tx.version()? == version {
                 tx.replay(&journal)?;
                 tx.commit()?;
-                return result;
+                return Ok(done);
             }
             drop(tx);
             if reservation.is_none() {
-                reservation = self.engine.store.reserve(&self.project)?;
+                reservation = Some(lock.reserve(&self.project)?);
             }
         }
         Err(kept_changing())
@@ -175,9 +156,4 @@ impl Session<'_> {
 fn kept_changing() -> Error {
     Error::unavailable("other writers kept changing what this write is checked against")
         .hint("nothing was written, so try again")
-}
-
-/// A job of many steps calls this between them, so that a writer who is waiting gets the lock.
-pub(super) fn give_way() {
-    std::thread::sleep(std::time::Duration::from_millis(3));
 }

@@ -6,21 +6,28 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use atodds_core::{
     Result,
-    context::{Relevance, SHORTEST_LINE_TOKENS, estimate_tokens, is_surely_over},
-    records::{Claim, ClaimId, ClaimStatus},
+    context::{Relevance, SHORTEST_LINE_TOKENS, estimate_tokens},
+    records::{Claim, ClaimId, ClaimStatus, Tier},
     text::SoughtTerms,
 };
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::recall::{Meanings, Query};
+use super::{
+    recall::{Meanings, Query},
+    shortlist::Shortlist,
+};
 use crate::{
-    store::{Among, Tx},
-    word_search,
+    store::{Among, DownTo},
+    viewer::Viewer,
 };
 
 /// A line in a context takes more than this, so a budget's worth of them is enough to choose from.
 const LINE_TOKENS: usize = 20;
 const FEWEST_CANDIDATES: usize = 64;
+/// A list is followed to these multiples of a budget's worth, until it has given enough.
+const DEPTHS: [usize; 3] = [1, 4, 16];
+/// A budget's worth of relevant claims is read in this many steps, since fewer often fill it.
+const STEPS: usize = 4;
 
 pub struct Gathered {
     /// Each claim comes with its relevance, if there is a task.
@@ -29,141 +36,168 @@ pub struct Gathered {
     pub unread: usize,
 }
 
+pub struct Wanted<'a> {
+    pub budget: usize,
+    /// These claims are considered beside those that a search finds.
+    pub also: &'a [ClaimId],
+    pub is_of_use: &'a dyn Fn(&Claim) -> bool,
+    /// Whether a claim that is of use matches the task well enough to be served.
+    pub matches: &'a dyn Fn(&Claim, Relevance) -> bool,
+}
+
 struct Reader<'a> {
-    tx: &'a Tx<'a>,
-    wanted: &'a dyn Fn(&Claim) -> bool,
+    viewer: &'a Viewer<'a>,
+    wanted: &'a Wanted<'a>,
+    /// A budget's worth of claims.
+    count: usize,
     seen: HashSet<ClaimId>,
     active: usize,
     kept: BTreeMap<ClaimId, Arc<Claim>>,
+    /// The fewest tokens that a claim's line can take, for the claims that have been counted.
+    tokens: HashMap<ClaimId, usize>,
 }
 
 impl Reader<'_> {
-    fn read(&mut self, ids: impl IntoIterator<Item = ClaimId>) -> Result<()> {
-        let new: Vec<ClaimId> = ids.into_iter().filter(|id| self.seen.insert(*id)).collect();
-        for claim in self.tx.shared_claims(&new)? {
+    fn read(&mut self, ids: &[ClaimId]) -> Result<()> {
+        let new = Vec::from_iter(ids.iter().copied().filter(|id| self.seen.insert(*id)));
+        for claim in self.viewer.tx.shared_claims(&new)? {
             self.active += usize::from(claim.status == ClaimStatus::Active);
-            if (self.wanted)(&claim) {
+            if (self.wanted.is_of_use)(&claim) {
                 self.kept.insert(claim.id, claim);
             }
         }
         Ok(())
     }
 
-    /// Reads down a ranked list until it has given `count` claims, or has been followed far enough.
-    fn follow(
-        &mut self,
-        count: usize,
-        mut list: impl FnMut(usize) -> Result<Vec<ClaimId>>,
-    ) -> Result<()> {
-        for depth in [1, 4, 16].map(|times| count.saturating_mul(times)) {
+    /// Whether a list that was asked for `depth` claims has ended, or has given enough that are wanted.
+    fn has_followed_enough(&self, ids: &[ClaimId], depth: usize) -> bool {
+        let kept = ids.iter().filter(|id| self.kept.contains_key(id)).count();
+        ids.len() < depth || kept * 2 >= self.count
+    }
+
+    /// Reads down a ranked list. Returns whether it has read the whole list.
+    fn follow(&mut self, list: impl Fn(usize) -> Result<Vec<ClaimId>>) -> Result<bool> {
+        for depth in DEPTHS.map(|times| self.count.saturating_mul(times)) {
             let ids = list(depth)?;
-            self.read(ids.iter().copied())?;
-            let kept = ids.iter().filter(|id| self.kept.contains_key(id)).count();
-            if ids.len() < depth || kept * 2 >= count {
+            self.read(&ids)?;
+            if self.has_followed_enough(&ids, depth) {
+                return Ok(ids.len() < depth);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Reads relevant claims, the best first, until the budget is filled by those that go before any
+    /// unread one. `goes_first` is also told whether this list has reached the claim.
+    fn follow_relevant(
+        &mut self,
+        shortlist: &mut Shortlist,
+        among: Among,
+        goes_first: impl Fn(&Claim, bool) -> bool,
+    ) -> Result<()> {
+        for depth in DEPTHS.map(|times| self.count.saturating_mul(times)) {
+            let (ids, mut reached) = (shortlist.best(among, depth)?, HashSet::default());
+            for step in ids.chunks(depth / STEPS) {
+                self.read(step)?;
+                reached.extend(step.iter().copied());
+                if self.is_filled_by(shortlist, |claim| {
+                    goes_first(claim, reached.contains(&claim.id))
+                }) {
+                    return Ok(());
+                }
+            }
+            if self.has_followed_enough(&ids, depth) {
                 break;
             }
         }
         Ok(())
     }
 
-    fn follow_nearest(
-        &mut self,
-        task: &Query,
-        among: Among,
-        count: usize,
-        meanings: &mut Meanings,
-    ) -> Result<()> {
-        let tx = self.tx;
-        self.follow(count, |depth| {
-            let nearest = task.nearest(tx, among, depth)?;
-            meanings.extend(&nearest);
-            Ok(nearest.into_keys().collect())
+    /// Whether the standing rules and relevant claims of a sort that have been read surely fill the budget.
+    fn is_filled_by(&mut self, shortlist: &Shortlist, is_of_sort: impl Fn(&Claim) -> bool) -> bool {
+        let Viewer { now, settings, .. } = self.viewer;
+        let Wanted {
+            budget, matches, ..
+        } = *self.wanted;
+        let mut total = 0;
+        self.kept.values().any(|claim| {
+            let relevance = shortlist.relevance_of(claim.id);
+            let is_served = match claim.tier(*now, settings) {
+                Tier::L1 => true,
+                Tier::L3 => relevance.is_strong(),
+                _ => relevance.is_relevant(),
+            };
+            if !is_served || !is_of_sort(claim) || !matches(claim, relevance) {
+                return false;
+            }
+            let tokens = *self.tokens.entry(claim.id).or_insert_with(|| {
+                SHORTEST_LINE_TOKENS + estimate_tokens(claim.text_at(*now).unwrap_or_default())
+            });
+            // A long claim may not fit at all.
+            if tokens <= budget / 4 {
+                total += tokens;
+            }
+            total > budget
         })
     }
 
-    /// Reads the claims that match the task, by meaning and then by words.
-    fn read_relevant(
-        &mut self,
-        task: &Query,
-        budget: usize,
-        count: usize,
-        meanings: &mut Meanings,
-    ) -> Result<()> {
-        self.follow_nearest(task, Among::Backed, count, meanings)?;
-        // Relevant backed claims are served first, so others matter only if those leave room.
-        let has_room = self.tokens_of_relevant_backed(meanings) < budget;
-        if has_room {
-            self.follow_nearest(task, Among::All, count, meanings)?;
+    /// Reads each class of claims only if those that are served before it leave room. Returns the cosines
+    /// that it has worked out.
+    fn read_for_task(&mut self, task: &Query) -> Result<Meanings> {
+        let tx = self.viewer.tx;
+        let mut shortlist = Shortlist::new(tx, task)?;
+        // Backed claims come first here, so agents' writes cannot change which of them are read.
+        let has_all_rules = self.follow(|depth| tx.strongest(DownTo::StandingRules, depth))?;
+        if has_all_rules && self.is_filled_by(&shortlist, Claim::is_rule) {
+            return Ok(shortlist.meanings);
         }
-        let by_words = if meanings.is_empty() {
-            count
-        } else {
-            count / 2
-        };
-        let hits = word_search::search(self.tx, task.text(), by_words)?;
-        self.read(
-            hits.iter()
-                .filter(|hit| has_room || hit.backed)
-                .map(|hit| hit.claim),
-        )
-    }
-
-    /// Gives a low estimate. A long claim counts as a short one, since it may not fit at all.
-    fn tokens_of_relevant_backed(&self, meanings: &Meanings) -> usize {
-        let is_relevant = |claim: &&Arc<Claim>| {
-            let meaning = meanings.get(&claim.id).copied().unwrap_or_default();
-            claim.is_backed()
-                && Relevance {
-                    meaning,
-                    words: 0.0,
-                }
-                .is_relevant()
-        };
-        let tokens = |claim: &Arc<Claim>| {
-            let is_long = is_surely_over(&claim.text, LINE_TOKENS);
-            let own = if is_long {
-                LINE_TOKENS
+        self.follow_relevant(&mut shortlist, Among::Backed, |claim, is_reached| {
+            let goes_first = if has_all_rules {
+                claim.is_rule() || is_reached
             } else {
-                estimate_tokens(&claim.text)
+                claim.is_rule() && is_reached
             };
-            SHORTEST_LINE_TOKENS + own.min(LINE_TOKENS)
-        };
-        self.kept.values().filter(is_relevant).map(tokens).sum()
+            goes_first && claim.is_confirmed()
+        })?;
+        if self.is_filled_by(&shortlist, Claim::is_backed) {
+            return Ok(shortlist.meanings);
+        }
+        let has_all_protected = self.follow(|depth| tx.oldest_protected(depth))?;
+        self.follow_relevant(&mut shortlist, Among::All, |claim, is_reached| {
+            has_all_protected && (claim.is_protected() || is_reached)
+        })?;
+        if !self.is_filled_by(&shortlist, |_| true) {
+            self.follow(|depth| tx.strongest(DownTo::All, depth))?;
+        }
+        Ok(shortlist.meanings)
     }
 }
 
-/// `also` names claims to consider beside those that a search finds.
-pub fn gather(
-    tx: &Tx,
-    task: Option<&Query>,
-    budget: usize,
-    also: &[ClaimId],
-    wanted: &dyn Fn(&Claim) -> bool,
-) -> Result<Gathered> {
-    let count = FEWEST_CANDIDATES.max(budget / LINE_TOKENS);
+pub fn gather(viewer: &Viewer, task: Option<&Query>, wanted: &Wanted) -> Result<Gathered> {
+    let tx = viewer.tx;
     let active = tx.count_claims(ClaimStatus::Active)?;
     let mut reader = Reader {
-        tx,
+        viewer,
         wanted,
+        count: FEWEST_CANDIDATES.max(wanted.budget / LINE_TOKENS),
         seen: HashSet::default(),
         active: 0,
         kept: BTreeMap::new(),
+        tokens: HashMap::default(),
     };
     let mut meanings = Meanings::default();
-    // Backed claims come first here, so agents' writes cannot change which of them are read.
-    reader.follow(count, |depth| tx.strongest(depth))?;
-    if reader.active < active {
-        reader.follow(count, |depth| tx.oldest_protected(depth))?;
+    if let Some(task) = task.filter(|_| active > reader.count) {
+        meanings = reader.read_for_task(task)?;
+    } else {
+        reader.follow(|depth| tx.strongest(DownTo::All, depth))?;
+        if reader.active < active {
+            reader.follow(|depth| tx.oldest_protected(depth))?;
+        }
     }
-    if let Some(task) = task
-        && reader.active < active
-    {
-        reader.read_relevant(task, budget, count, &mut meanings)?;
-    }
-    reader.read(also.iter().copied())?;
+    reader.read(wanted.also)?;
     let notes = reader.kept.values().flat_map(|claim| &claim.notes);
     let partners = notes.filter(|note| !note.upholds());
-    reader.read(partners.map(|note| note.other).collect::<Vec<_>>())?;
+    reader.read(&Vec::from_iter(partners.map(|note| note.other)))?;
 
     if let Some(task) = task {
         task.measure(tx, reader.kept.keys().copied(), &mut meanings)?;

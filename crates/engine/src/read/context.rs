@@ -15,7 +15,7 @@ use atodds_core::{
 use atodds_detect::{CheckoutLines, expiry::leans_on_its_date, is_fragment, rules::exact_wording};
 
 use super::{
-    candidates::gather,
+    candidates::{Wanted, gather},
     checkout::{self, InCheckout, counts},
     conversation::{Conversation, Recap},
     recall::Query,
@@ -135,16 +135,20 @@ fn build_reply(
     // What rulings have taught may lift a claim from further down.
     let reach = asked
         .budget
+        .saturating_add(asked.look_ahead.unwrap_or(0))
         .saturating_mul(if learned.is_empty() { 1 } else { 2 });
     let is_news = is_news(asked);
-    let also = [&in_checkout.freed[..], &recap.outcomes].concat();
-    let gathered = gather(tx, query, reach, &also, &|claim| {
-        is_served(claim) && is_news(claim)
-    })?;
+    let wanted = Wanted {
+        budget: reach,
+        also: &[&in_checkout.freed[..], &recap.outcomes].concat(),
+        is_of_use: &|claim| is_served(claim) && is_news(claim),
+        matches: &|claim, relevance| matches_task(claim, Some(relevance), asked),
+    };
+    let gathered = gather(viewer, query, &wanted)?;
     let mut candidates = Vec::new();
     for (claim, relevance) in &gathered.claims {
         let is_outcome = recap.outcomes.contains(&claim.id);
-        if is_outcome || !asked.relevant_only || matches_task(claim, *relevance, asked) {
+        if is_outcome || matches_task(claim, *relevance, asked) {
             candidates.push(Candidate {
                 claim,
                 relevance: if is_outcome { None } else { *relevance },
@@ -254,6 +258,7 @@ fn suspects_by_age(viewer: &Viewer, among: &[ClaimId]) -> Result<Vec<[ClaimId; 2
 
 fn matches_task(claim: &Claim, relevance: Option<Relevance>, asked: ContextQuery) -> bool {
     match asked.conversation {
+        _ if !asked.relevant_only => true,
         None => relevance.is_some_and(Relevance::is_relevant),
         Some(Conversation { source, .. }) => {
             let was_said_there = source.is_some() && claim.source == *source;

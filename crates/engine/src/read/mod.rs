@@ -12,6 +12,7 @@ mod inbox;
 mod past;
 mod recall;
 mod settled;
+mod shortlist;
 mod stats;
 mod status;
 mod tensions;

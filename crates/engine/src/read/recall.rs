@@ -13,7 +13,7 @@ use crate::{
     paging::{page, parse_cursor},
     store::{Access, Among, Tx},
     views::{Hit, Recalled},
-    word_search,
+    word_search::WordMatches,
 };
 
 const WORDS_WEIGHT: f64 = 0.25;
@@ -67,7 +67,7 @@ impl Query {
     /// Returns the best matches by meaning and by words, `depth` of each, best first.
     pub fn ranked(&self, tx: &Tx, depth: usize) -> Result<Vec<(ClaimId, f64)>> {
         let nearest = self.nearest(tx, Among::All, depth)?;
-        let word_hits = word_search::search(tx, self.text(), depth)?;
+        let word_hits = WordMatches::find(tx, self.text())?.best(depth);
         let close = nearest
             .iter()
             .filter(|(_, cosine)| **cosine >= LEAST_MEANING)

@@ -10,49 +10,11 @@ use atodds_core::{
     records::{ClaimId, TensionId, Timestamp},
 };
 
-use super::{error::DatabaseResult, reservation::Reservation, waiting::LONGEST_WAIT};
+use super::{error::DatabaseResult, one_lock::OneLock, waiting::LONGEST_WAIT};
 
-/// Every table with a `project` column, those that refer to others first.
-pub const PROJECT_TABLES: [&str; 19] = [
-    "purged",
-    "outbox",
-    "webhooks",
-    "inbox",
-    "events",
-    "suspects",
-    "duplicates",
-    "tensions",
-    "vectors",
-    "vector_indexes",
-    "terms",
-    "unchecked",
-    "tallies",
-    "claims",
-    "captures",
-    "requests",
-    "saved_states",
-    "tokens",
-    "projects",
-];
-
-pub trait Transactions: Send + Sync {
+pub trait Database: Send + Sync {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>>;
-}
-
-pub trait Database: Transactions {
-    /// Returns a private copy of one project, for one transaction. Making it takes no lock.
-    fn copy_of(&self, project: &str) -> DatabaseResult<Box<dyn Transactions + '_>>;
-    /// Whether a writer keeps the writers of other projects waiting too.
-    fn has_one_lock(&self) -> bool {
-        false
-    }
-    /// Makes the project's other writers wait, if this database has one lock.
-    fn reserve(&self, _project: &str) -> DatabaseResult<Option<Reservation>> {
-        Ok(None)
-    }
-    fn wait_while_reserved(&self, _project: &str, _limit: Duration) -> DatabaseResult<()> {
-        Ok(())
-    }
+    fn one_lock(&self) -> Option<OneLock<'_>>;
     fn erase_remnants(&self) -> DatabaseResult<()>;
     fn damage(&self) -> DatabaseResult<Vec<String>>;
 }
@@ -64,24 +26,34 @@ pub trait Transaction {
     fn query(&self, sql: &str, params: &[Param], each: EachRow) -> DatabaseResult<()>;
     /// Returns the expression that selects the column `vector` for [`Row::vector`].
     fn vector_column(&self) -> &'static str;
-    /// Lifts the guards against deletion, for a person who erases a whole project.
-    fn allow_erasure(&self) -> DatabaseResult<()>;
-    /// Lets claims be held and disputed with the powers of the writes that are being checked again.
-    fn allow_rechecks(&self) -> DatabaseResult<()>;
-    /// Lets the writer retire the claims that it relayed from this conversation.
-    fn allow_taking_back(&self, conversation: &str) -> DatabaseResult<()>;
+    fn allow(&self, exemption: &Exemption) -> DatabaseResult<()>;
     fn commit(self: Box<Self>) -> DatabaseResult<()>;
+}
+
+/// What the database's guards let pass for the rest of a transaction.
+#[derive(Clone)]
+pub enum Exemption {
+    /// A person erases the whole project.
+    Erasure,
+    /// Claims are held and disputed with the powers of the writes that are being checked again.
+    Rechecks,
+    /// The writer retires the claims that it relayed from this conversation.
+    TakingBack(String),
 }
 
 pub trait Row {
     fn optional_int(&self, column: usize) -> Result<Option<i64>>;
     fn real(&self, column: usize) -> Result<f64>;
     /// Returns the bytes of a text or a blob.
-    fn bytes(&self, column: usize) -> Result<&[u8]>;
+    fn optional_bytes(&self, column: usize) -> Result<Option<&[u8]>>;
     fn vector(&self, column: usize) -> Result<Vec<f32>>;
 
     fn int(&self, column: usize) -> Result<i64> {
         Ok(self.optional_int(column)?.unwrap_or_default())
+    }
+
+    fn bytes(&self, column: usize) -> Result<&[u8]> {
+        Ok(self.optional_bytes(column)?.unwrap_or_default())
     }
 
     fn id(&self, column: usize) -> Result<u32> {

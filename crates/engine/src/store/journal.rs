@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::HashSet, rc::Rc};
 
 use super::{
-    database::{EachRow, Param, Transaction},
+    database::{EachRow, Exemption, Param, Transaction},
     error::DatabaseResult,
 };
 
@@ -39,9 +39,7 @@ impl Value {
 
 enum Step {
     Write(Rc<str>, Vec<Value>),
-    AllowErasure,
-    AllowRechecks,
-    AllowTakingBack(String),
+    Allow(Exemption),
 }
 
 #[derive(Default)]
@@ -60,9 +58,7 @@ impl Journal {
                     let params: Vec<Param> = values.iter().map(Value::as_param).collect();
                     on.query(sql, &params, &mut |_| Ok(()))
                 }
-                Step::AllowErasure => on.allow_erasure(),
-                Step::AllowRechecks => on.allow_rechecks(),
-                Step::AllowTakingBack(conversation) => on.allow_taking_back(conversation),
+                Step::Allow(exemption) => on.allow(exemption),
             }?;
         }
         Ok(())
@@ -101,20 +97,9 @@ impl Transaction for Recording<'_> {
         self.inner.vector_column()
     }
 
-    fn allow_erasure(&self) -> DatabaseResult<()> {
-        self.journal.add(Step::AllowErasure);
-        self.inner.allow_erasure()
-    }
-
-    fn allow_rechecks(&self) -> DatabaseResult<()> {
-        self.journal.add(Step::AllowRechecks);
-        self.inner.allow_rechecks()
-    }
-
-    fn allow_taking_back(&self, conversation: &str) -> DatabaseResult<()> {
-        self.journal
-            .add(Step::AllowTakingBack(conversation.to_owned()));
-        self.inner.allow_taking_back(conversation)
+    fn allow(&self, exemption: &Exemption) -> DatabaseResult<()> {
+        self.journal.add(Step::Allow(exemption.clone()));
+        self.inner.allow(exemption)
     }
 
     fn commit(self: Box<Self>) -> DatabaseResult<()> {

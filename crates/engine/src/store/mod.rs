@@ -8,6 +8,7 @@ mod database;
 mod error;
 mod journal;
 mod location;
+mod one_lock;
 mod own_counts;
 mod own_postings;
 mod pool;
@@ -20,21 +21,21 @@ mod waiting;
 mod writers;
 
 pub use cache::{Posting, Vectors};
-pub use database::Access;
+pub use database::{Access, Exemption};
 pub use error::Refused;
 pub use journal::Journal;
 pub use location::Location;
+pub use one_lock::OneLock;
 pub use own_counts::Counters;
 pub use own_postings::POSTINGS_PER_TERM;
 pub use tx::*;
-pub use waiting::LONGEST_WAIT;
-
-use std::time::Duration;
+pub use waiting::{LONGEST_WAIT, give_way};
 
 use atodds_core::{Error, Result};
 use cache::StoreCache;
-use database::{Database, Transactions};
+use database::Database;
 use error::DatabaseResult;
+use sqlite::Scratches;
 
 /// No project can have this key. Changes to actors and tokens are logged under it.
 pub const ADMIN_LOG: &str = "";
@@ -42,6 +43,7 @@ pub const ADMIN_LOG: &str = "";
 pub struct Store {
     database: Box<dyn Database>,
     cache: StoreCache,
+    scratches: Scratches,
 }
 
 impl Store {
@@ -50,6 +52,7 @@ impl Store {
         Ok(Self {
             database,
             cache: StoreCache::default(),
+            scratches: Scratches::default(),
         })
     }
 
@@ -64,28 +67,19 @@ impl Store {
         ))
     }
 
-    pub fn copy_of(&self, project: &str) -> Result<ProjectCopy<'_>> {
-        Ok(ProjectCopy {
-            database: self.database.copy_of(project)?,
-            cache: StoreCache::default(),
-        })
+    /// The transaction sees its own writes, and they never reach the store. It takes no lock.
+    pub fn begin_dry_run(&self, project: &str) -> Result<Tx<'_>> {
+        let snapshot = self.database.begin(project, Access::Read)?;
+        let scratch = Box::new(self.scratches.over(snapshot, project)?);
+        Tx::new(scratch, project, &self.cache, false).beside_other_writers()
     }
 
-    /// Whether a writer keeps the writers of other projects waiting too.
-    pub fn has_one_lock(&self) -> bool {
-        self.database.has_one_lock()
+    /// Returns `None` if a writer keeps only the writers of its own project waiting.
+    pub fn one_lock(&self) -> Option<OneLock<'_>> {
+        self.database.one_lock()
     }
 
-    /// Makes the project's other writers wait, for as long as the reservation is kept.
-    pub fn reserve(&self, project: &str) -> Result<Option<reservation::Reservation>> {
-        Ok(self.database.reserve(project)?)
-    }
-
-    pub fn wait_while_reserved(&self, project: &str, limit: Duration) -> Result<()> {
-        Ok(self.database.wait_while_reserved(project, limit)?)
-    }
-
-    /// Overwrites what deleted text has left in logs and free space, where the database allows.
+    /// Erases what deleted text has left in the database's log, where the database allows.
     pub fn erase_remnants(&self) -> Result<()> {
         Ok(self.database.erase_remnants()?)
     }
@@ -93,25 +87,6 @@ impl Store {
     /// Lists what the database's own integrity check finds wrong.
     pub fn damage(&self) -> Result<Vec<String>> {
         Ok(self.database.damage()?)
-    }
-}
-
-/// A copy serves one transaction, so nothing that it caches can go stale by a rollback.
-pub struct ProjectCopy<'a> {
-    database: Box<dyn Transactions + 'a>,
-    cache: StoreCache,
-}
-
-impl ProjectCopy<'_> {
-    pub fn begin<'a>(
-        &'a mut self,
-        project: &str,
-        access: Access,
-        journal: &'a Journal,
-    ) -> Result<Tx<'a>> {
-        let inner = self.database.begin(project, access)?;
-        let recording = Box::new(journal::Recording { inner, journal });
-        Ok(Tx::new(recording, project, &self.cache, true))
     }
 }
 

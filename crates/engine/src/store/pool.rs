@@ -27,10 +27,10 @@ pub struct Lease<'a, C> {
 }
 
 impl<C> Pool<C> {
-    pub fn new(first: C, size: usize) -> Self {
+    pub fn new(first: Option<C>, size: usize) -> Self {
         Self {
             state: Mutex::new(State {
-                idle: vec![first],
+                idle: Vec::from_iter(first),
                 free_places: size,
             }),
             returned: Condvar::new(),

@@ -92,6 +92,13 @@ pub struct Uncommitted {
     pub has_deleted: bool,
 }
 
+impl Uncommitted {
+    pub fn last_committed(&self, index: &Index) -> i64 {
+        let added = self.added.get(&index.id);
+        added.map_or(index.last_vector, |(last, _)| *last)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Index {
     pub id: i64,

@@ -21,3 +21,8 @@ pub fn retry_while<T>(limit: Duration, is_busy: impl Fn(&T) -> bool, attempt: im
         thread::sleep(POLL_INTERVAL);
     }
 }
+
+/// A job of many steps calls this between them, so that a writer who is waiting gets the lock.
+pub fn give_way() {
+    thread::sleep(3 * POLL_INTERVAL);
+}

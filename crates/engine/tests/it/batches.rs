@@ -14,6 +14,7 @@ use atodds_core::{
     records::{ClaimStatus::*, Draft},
 };
 use atodds_engine::{Location, views::WriteOutcome};
+use serde_json::json;
 
 use crate::world::*;
 
@@ -130,10 +131,9 @@ fn what_a_dry_run_read_of_the_word_index_hides_no_later_claim() {
     assert_eq!(world.says("bot", NEVER_FRIDAYS).outcome, WriteOutcome::Held);
 }
 
-#[test]
-fn a_write_that_has_spent_its_minute_in_a_queue_gets_no_second_one_at_the_lock() {
-    let world = World::on_disk(rules_only());
-    let writer: Box<dyn Any> = match &world.location {
+/// The lock is held until the result is dropped.
+fn hold_write_lock(world: &World) -> Box<dyn Any> {
+    match &world.location {
         Location::Postgres(url) => {
             let mut client = postgres::Client::connect(url, postgres::NoTls).unwrap();
             let lock = "SELECT pg_advisory_lock(hashtextextended('atodds default', 0))";
@@ -146,7 +146,36 @@ fn a_write_that_has_spent_its_minute_in_a_queue_gets_no_second_one_at_the_lock()
             Box::new(connection)
         }
         Location::Memory => panic!("the world is on disk"),
-    };
+    }
+}
+
+#[test]
+fn a_dry_run_beside_a_writer_foretells_what_the_write_then_does() {
+    let last = [
+        NEVER_FRIDAYS,
+        &timeout(60),
+        FRIDAYS,
+        "The office is open",
+        "The office is not open",
+    ];
+    let (small, large) = (last.map(Draft::new).to_vec(), large_batch(&last));
+    for (detector, batch) in [(REAL_MODELS.clone(), small), (rules_only(), large)] {
+        let world = World::on_disk(detector);
+        world.says("ada", FRIDAYS);
+        world.says("bot", &timeout(30));
+        let writer = hold_write_lock(&world);
+        let foretold = world.as_("bot2").check(&batch).unwrap();
+        drop(writer);
+        let done = world.as_("bot2").remember(&batch).unwrap();
+        assert_eq!(world.tensions().len(), 3);
+        assert_eq!(json!(foretold), json!(done));
+    }
+}
+
+#[test]
+fn a_write_that_has_spent_its_minute_in_a_queue_gets_no_second_one_at_the_lock() {
+    let world = World::on_disk(rules_only());
+    let writer = hold_write_lock(&world);
     let late = world.as_("ada").having_waited(Duration::from_secs(60));
     std::thread::scope(|scope| {
         let writing = scope.spawn(|| late.remember(&[Draft::new(FRIDAYS)]));

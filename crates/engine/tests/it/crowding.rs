@@ -162,3 +162,51 @@ fn a_real_question_conflicts_with_nothing() {
         );
     }
 }
+
+/// Writes claims that conflict with nothing, in one batch.
+fn write_questions(world: &World, name: &str, texts: impl Iterator<Item = String>, is_rule: bool) {
+    let draft = |text: String| Draft {
+        load_bearing: is_rule,
+        ..question(&text)
+    };
+    let drafts = Vec::from_iter(texts.map(draft));
+    world.as_(name).remember(&drafts).unwrap();
+}
+
+fn served_with(world: &World, task: &str, words: &str) -> usize {
+    world.context(Some(task), 600).text.matches(words).count()
+}
+
+#[test]
+fn the_rules_that_match_are_served_from_among_more_than_a_context_reads() {
+    let world = World::new();
+    let about =
+        |topic: &'static str, count| (0..count).map(move |at| format!("Who owns {topic} x{at}?"));
+    write_questions(&world, "ada", about("billing", 8), true);
+    write_questions(&world, "ada", about("the garden", 100), true);
+    write_questions(&world, "ada", about("billing refunds", 20), false);
+    assert_eq!(served_with(&world, "billing refunds", "billing x"), 8);
+}
+
+#[test]
+fn a_confirmed_claim_that_hardly_matches_goes_before_many_of_an_agent_that_match_well() {
+    let world = World::new();
+    world.writes("ada", question("Who approves refunds?"));
+    let close = (0..150).map(|at| format!("Are billing refunds late for x{at}?"));
+    write_questions(&world, "bot", close, false);
+    assert_eq!(served_with(&world, "late billing refunds", "approves"), 1);
+}
+
+#[test]
+fn long_unused_claims_that_will_not_be_served_leave_the_budget_to_others() {
+    let world = World::new();
+    let old = (0..24).map(|at| format!("Billing refunds for x{at}?"));
+    write_questions(&world, "bot", old, false);
+    world.wait_days(400);
+    let new =
+        (0..100).map(|at| format!("Who owns the {} y{at}?", ["billing", "shed"][at.min(5) / 5]));
+    write_questions(&world, "bot", new, false);
+    let task = "billing refunds taxes invoices";
+    assert_eq!(served_with(&world, task, "refunds for"), 0);
+    assert_eq!(served_with(&world, task, "billing y"), 5);
+}

@@ -10,7 +10,7 @@ use atodds_core::{
         TensionStatus::{self, Noted, Open},
     },
 };
-use atodds_engine::{Purge, Report, ReportSide, RulingDraft, views::Effects};
+use atodds_engine::{Caution, Purge, Report, ReportSide, RulingDraft, Session, views::Effects};
 use proptest::{prelude::*, sample::Index};
 
 use crate::world::World;
@@ -292,8 +292,7 @@ fn fates(outcome: Outcome) -> [Option<ClaimStatus>; 2] {
     }
 }
 
-fn perform(world: &World, name: &str, act: &Act, before: &State) -> Result<Effects> {
-    let session = world.as_(name);
+fn perform(session: &Session, act: &Act, before: &State) -> Result<Effects> {
     let claim = |index| before.some_claim(index).id;
     let tension = |index| {
         before
@@ -452,6 +451,13 @@ fn is_arrival(before: &State, after: &State, draft: &Draft) -> bool {
     after.claims.len() > before.claims.len() && !before.claims.iter().any(is_live_copy)
 }
 
+fn shown(result: &Result<Effects>) -> String {
+    match result {
+        Ok(effects) => serde_json::to_string(effects).unwrap(),
+        Err(error) => error.to_string(),
+    }
+}
+
 /// Performs the acts in a new store, and compares each result with the model.
 fn check_acts(acts: &[(&str, Act)]) -> std::result::Result<(), TestCaseError> {
     let world = World::in_memory();
@@ -465,7 +471,13 @@ fn check_acts(acts: &[(&str, Act)]) -> std::result::Result<(), TestCaseError> {
     let (mut before, mut deleted) = (State::of(&world), Vec::new());
     for (name, act) in acts {
         let person = !name.starts_with("bot");
-        let result = perform(&world, name, act, &before);
+        let rehearsal = world.as_(name).with_caution(Caution {
+            is_rehearsal: true,
+            seen: None,
+        });
+        let foretold = perform(&rehearsal, act, &before);
+        let result = perform(&world.as_(name), act, &before);
+        prop_assert_eq!(shown(&foretold), shown(&result), "a dry run of {:?}", act);
         let after = State::of(&world);
         // Purged words are rejected before anything else is looked at.
         let may_be_rejected = !person

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
-use super::{Linear, RelativePositions, Tensors, attention::attend};
+use super::{Linear, RelativePositions, Tensors, attention::attend, side_by_side};
 use crate::Result;
 
 pub struct Norm {
@@ -83,6 +83,14 @@ impl Encoder {
 
     /// `states` holds the embedded tokens of sequences with these `lengths`, none of them zero.
     pub fn run(&self, mut states: Vec<f32>, lengths: &[usize], keep: Keep) -> Result<Vec<f32>> {
+        if keep == Keep::AllTokens && self.layers.iter().all(|layer| layer.widen.is_rough()) {
+            let mut done = Vec::with_capacity(states.len());
+            for length in lengths {
+                let sequence = &states[done.len()..][..length * self.width()];
+                done.extend(side_by_side::run(self, sequence)?);
+            }
+            return Ok(done);
+        }
         // Entering the pool once spares each small step a hand-over between threads.
         rayon::scope(|_| {
             self.input_norm.apply(&mut states);
@@ -107,7 +115,7 @@ impl Layer {
         });
         let sequences: Vec<(usize, usize)> = starts.zip(lengths.iter().copied()).collect();
 
-        let qkv = self.by_blocks(&states, |_, block| self.query_key_value.apply(block))?;
+        let qkv = self.query_key_value.apply(&states)?;
         let attend_sequence = |&(start, length): &(usize, usize)| {
             let queries = if keep == Keep::FirstTokens { 1 } else { length };
             attend(
@@ -130,32 +138,11 @@ impl Layer {
                 .collect();
         }
 
-        self.by_blocks(&mixed, |start, mixed| {
-            self.transform(mixed, &states[start..])
-        })
-    }
-
-    /// Runs `work` on blocks of rows side by side, and joins what it returns. It is also told where
-    /// in `rows` its block starts.
-    fn by_blocks(
-        &self,
-        rows: &[f32],
-        work: impl Fn(usize, &[f32]) -> Result<Vec<f32>> + Sync,
-    ) -> Result<Vec<f32>> {
-        let width = self.output_norm.width();
-        let size = self.widen.rows_per_block(rows.len() / width) * width;
-        if size >= rows.len() {
-            return work(0, rows);
-        }
-        let blocks = rows
-            .par_chunks(size)
-            .enumerate()
-            .map(|(at, block)| work(at * size, block));
-        Ok(blocks.collect::<Result<Vec<_>>>()?.concat())
+        self.transform(&mixed, &states)
     }
 
     /// Does the part after attention, in which no token depends on another.
-    fn transform(&self, mixed: &[f32], states: &[f32]) -> Result<Vec<f32>> {
+    pub(super) fn transform(&self, mixed: &[f32], states: &[f32]) -> Result<Vec<f32>> {
         let width = self.output_norm.width();
         let attended = self.attention_output.apply_then(mixed, |row, out| {
             self.attention_norm

@@ -141,7 +141,7 @@ impl Linear {
         false
     }
 
-    /// Takes the form that is quickest on a few rows, whose results may be off by a percent or two.
+    /// Takes the form that is quickest on a few rows, whose results may be off by a few percent.
     pub fn rough(weights: &[f32], bias: Vec<f32>) -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Some(narrow) = NarrowSums::new(weights, bias.len()) {
@@ -174,12 +174,12 @@ impl Linear {
         })
     }
 
-    /// Says how many of these rows to give to one thread. Most products share out the work by themselves.
-    pub fn rows_per_block(&self, rows: usize) -> usize {
+    /// Whether it is in the form of [`Self::rough`]. Only that form leaves it to the caller to share out the work.
+    pub fn is_rough(&self) -> bool {
         match self.weights {
             #[cfg(target_arch = "x86_64")]
-            Weights::Narrow(_) => NarrowSums::rows_per_block(rows),
-            _ => rows.max(1),
+            Weights::Narrow(_) => true,
+            _ => false,
         }
     }
 
@@ -353,13 +353,14 @@ mod tests {
             |at| if at < 2 { -2.0 } else { 0.0 },
             |at| (at as f32).sin(),
         ];
-        let rows = Vec::from_iter(shapes.iter().flat_map(|shape| (0..64).map(shape)));
+        let rows = Vec::from_iter(shapes.iter().flat_map(|shape| (0..128).map(shape)));
         let weights = rows.repeat(4);
         let found = Linear::rough(&weights, vec![0.0; 32]).apply(&rows).unwrap();
         let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-        for (row, found) in rows.chunks(64).zip(found.chunks(32)) {
-            for (weights, found) in weights.chunks(64).zip(found) {
-                let allowed = 0.03 * dot(row, row).sqrt() * dot(weights, weights).sqrt() + 1e-9;
+        for (row, found) in rows.chunks(128).zip(found.chunks(32)) {
+            for (weights, found) in weights.chunks(128).zip(found) {
+                // Equal values are all rounded the same way: inputs by up to 3.2%, and weights by half that.
+                let allowed = 0.05 * dot(row, row).sqrt() * dot(weights, weights).sqrt() + 1e-9;
                 assert!(
                     (found - dot(row, weights)).abs() <= allowed,
                     "{found} for {row:?} and {weights:?}"

@@ -6,6 +6,8 @@ mod linear;
 #[cfg(target_arch = "x86_64")]
 mod narrow_sums;
 mod pieces;
+mod short_attention;
+mod side_by_side;
 mod streamed;
 mod tensors;
 

@@ -8,10 +8,10 @@
 
 use pulp::{NullaryFnOnce, Simd, cast, f32x8, i8x32, i16x16, x86::V3};
 
-const GROUP_INPUTS: usize = 32;
-/// Rounding lengthens a group by 2.83 at most, and 129.83 times 251.83 is below 2^15.
+const GROUP_INPUTS: usize = 64;
+/// Rounding lengthens a group by 4 at most, and 131 times 250 is below 2^15.
 const LONGEST_INPUTS: f32 = 127.0;
-const LONGEST_WEIGHTS: f32 = 249.0;
+const LONGEST_WEIGHTS: f32 = 246.0;
 /// The instruction adds two neighbouring products with saturation, so each pair of weights is limited too.
 const LARGEST_PAIR: f32 = 127.0;
 /// The instruction takes unsigned inputs, so this is added to each.
@@ -50,11 +50,6 @@ struct InputGroup {
 impl NarrowSums {
     pub fn suits_cpu() -> bool {
         V3::is_available()
-    }
-
-    /// With fewer rows a thread would only wait for the weights, and more would not stay in its cache.
-    pub fn rows_per_block(rows: usize) -> usize {
-        rows.div_ceil(rayon::current_num_threads()).clamp(3, 48)
     }
 
     /// `weights` is laid out output by output. Returns `None` if the CPU or the shape does not suit.
@@ -104,7 +99,8 @@ impl NarrowSums {
 #[inline(always)]
 fn length(cpu: V3, group: &[f32; GROUP_INPUTS]) -> f32 {
     let mut squares = cpu.splat_f32x8(f32::MIN_POSITIVE);
-    for values in cast::<_, [f32x8; 4]>(*group) {
+    for values in group.as_chunks::<8>().0 {
+        let values = cast(*values);
         squares = cpu.mul_add_f32x8(values, values, squares);
     }
     cpu.reduce_sum_f32s(squares).sqrt()
@@ -115,17 +111,22 @@ fn length(cpu: V3, group: &[f32; GROUP_INPUTS]) -> f32 {
 fn rounded(cpu: V3, group: &[f32; GROUP_INPUTS], scale: f32, offset: i16) -> [u8; GROUP_INPUTS] {
     let (avx, avx2) = (cpu.avx, cpu.avx2);
     let per_scale = cpu.splat_f32x8(1.0 / scale);
-    let mut whole = [avx._mm256_setzero_si256(); 4];
-    for (whole, values) in whole.iter_mut().zip(cast::<_, [f32x8; 4]>(*group)) {
-        *whole = avx._mm256_cvtps_epi32(cast(cpu.mul_f32x8(values, per_scale)));
+    let mut bytes = [0; GROUP_INPUTS];
+    let parts = group.as_chunks::<32>().0;
+    for (bytes, part) in bytes.as_chunks_mut::<32>().0.iter_mut().zip(parts) {
+        let mut whole = [avx._mm256_setzero_si256(); 4];
+        for (whole, values) in whole.iter_mut().zip(cast::<_, [f32x8; 4]>(*part)) {
+            *whole = avx._mm256_cvtps_epi32(cast(cpu.mul_f32x8(values, per_scale)));
+        }
+        let low = avx2._mm256_packs_epi32(whole[0], whole[1]);
+        let high = avx2._mm256_packs_epi32(whole[2], whole[3]);
+        // Packing shuffles the group, but inputs and weights alike, so their products are the same.
+        *bytes = cast(avx2._mm256_add_epi8(
+            avx2._mm256_packs_epi16(low, high),
+            avx._mm256_set1_epi8(offset as i8),
+        ));
     }
-    let low = avx2._mm256_packs_epi32(whole[0], whole[1]);
-    let high = avx2._mm256_packs_epi32(whole[2], whole[3]);
-    // Packing shuffles the group, but inputs and weights alike, so their products are the same.
-    cast(avx2._mm256_add_epi8(
-        avx2._mm256_packs_epi16(low, high),
-        avx._mm256_set1_epi8(offset as i8),
-    ))
+    bytes
 }
 
 struct RoundInputs<'a> {

@@ -45,7 +45,7 @@ impl Session<'_> {
             let (findings, digest) = self.findings(lines)?;
             self.finish_audit(findings, digest)?;
         } else {
-            super::trying::give_way();
+            crate::store::give_way();
         }
         Ok(Audit {
             skipped_checks,

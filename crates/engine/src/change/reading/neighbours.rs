@@ -13,7 +13,7 @@ use crate::{
     reading_ledger::Pass,
     speakers::are_about_two_speakers,
     store::{Among, Tx},
-    word_search,
+    word_search::WordMatches,
 };
 
 const NEIGHBOURS: usize = 5;
@@ -37,7 +37,7 @@ pub fn find(tx: &Tx, checker: &Checker, pass: Pass, claim: &Claim) -> Result<Vec
             }
         }
         rankings.push(ranking(pass, claim.id, |depth| {
-            let hits = word_search::search(tx, text, depth)?;
+            let hits = WordMatches::find(tx, text)?.best(depth);
             Ok(hits.iter().map(|hit| hit.claim).collect())
         })?);
     }

@@ -19,9 +19,11 @@ use transaction::PostgresTransaction;
 
 use super::{
     Access,
-    database::{Database, PROJECT_TABLES, Transaction, Transactions},
+    database::{Database, Transaction},
     error::DatabaseResult,
+    one_lock::OneLock,
     pool::Pool,
+    waiting::LONGEST_WAIT,
     writers::{WritePermit, Writers},
 };
 
@@ -39,7 +41,7 @@ impl Postgres {
         let mut client = connector.connect()?;
         let set_path = schema::prepare(&mut client)?;
         Ok(Self {
-            pool: Pool::new(client, connector.pool_size),
+            pool: Pool::new(Some(client), connector.pool_size),
             writers: Writers::default(),
             connector,
             set_path,
@@ -76,7 +78,7 @@ impl Postgres {
     }
 }
 
-impl Transactions for Postgres {
+impl Database for Postgres {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>> {
         let (path, lock) = (&self.set_path, lock_key(project));
         // A writer reads what was committed before it got the lock, and then nothing can change.
@@ -95,9 +97,10 @@ impl Transactions for Postgres {
                 format!(
                     "{write}; SET LOCAL lock_timeout = {milliseconds};
                      SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
-                     SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = '60s'; SET LOCAL atodds.actor = {};
+                     SELECT pg_advisory_xact_lock({lock}); SET LOCAL lock_timeout = {}; SET LOCAL atodds.actor = {};
                      SELECT set_config('atodds.last_claim', coalesce(max(last_claim), 0)::text, true)
                      FROM projects WHERE project = {}",
+                    LONGEST_WAIT.as_millis(),
                     literal(actor),
                     literal(project)
                 )
@@ -109,29 +112,9 @@ impl Transactions for Postgres {
         };
         self.start(project, &begin, permit)
     }
-}
 
-/// Its transactions work on temporary tables, which hide the real ones of the same names.
-struct TemporaryTables<'a>(&'a Postgres);
-
-impl Transactions for TemporaryTables<'_> {
-    fn begin(&self, project: &str, _: Access) -> DatabaseResult<Box<dyn Transaction + '_>> {
-        let mut begin = format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {}", self.0.set_path);
-        for table in PROJECT_TABLES {
-            begin += &format!(
-                "; CREATE TEMPORARY TABLE {table} (LIKE atodds.{table} INCLUDING ALL) ON COMMIT DROP;
-                 INSERT INTO pg_temp.{table} SELECT * FROM atodds.{table} WHERE project = {};
-                 ANALYZE pg_temp.{table}",
-                literal(project)
-            );
-        }
-        self.0.start(project, &begin, None)
-    }
-}
-
-impl Database for Postgres {
-    fn copy_of(&self, _: &str) -> DatabaseResult<Box<dyn Transactions + '_>> {
-        Ok(Box::new(TemporaryTables(self)))
+    fn one_lock(&self) -> Option<OneLock<'_>> {
+        None
     }
 
     /// Dead rows go with autovacuum, and the log and backups are the operator's to expire.

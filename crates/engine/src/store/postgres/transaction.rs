@@ -10,7 +10,7 @@ use postgres::{
 
 use super::sql::literal;
 use crate::store::{
-    database::{EachRow, Param, Row, Transaction},
+    database::{EachRow, Exemption, Param, Row, Transaction},
     error::DatabaseResult,
     pool::Lease,
     writers::WritePermit,
@@ -107,17 +107,13 @@ impl Transaction for PostgresTransaction<'_> {
         "vector_send(vector)"
     }
 
-    fn allow_erasure(&self) -> DatabaseResult<()> {
-        let sql = format!("SET LOCAL atodds.erasing = {}", literal(&self.project));
-        self.with_client(|client| client.batch_execute(&sql))
-    }
-
-    fn allow_rechecks(&self) -> DatabaseResult<()> {
-        self.with_client(|client| client.batch_execute("SET LOCAL atodds.rechecking = 'on'"))
-    }
-
-    fn allow_taking_back(&self, conversation: &str) -> DatabaseResult<()> {
-        let sql = format!("SET LOCAL atodds.conversation = {}", literal(conversation));
+    fn allow(&self, exemption: &Exemption) -> DatabaseResult<()> {
+        let (setting, value) = match exemption {
+            Exemption::Erasure => ("erasing", self.project.as_str()),
+            Exemption::Rechecks => ("rechecking", "on"),
+            Exemption::TakingBack(conversation) => ("conversation", conversation.as_str()),
+        };
+        let sql = format!("SET LOCAL atodds.{setting} = {}", literal(value));
         self.with_client(|client| client.batch_execute(&sql))
     }
 
@@ -152,10 +148,9 @@ impl Row for postgres::Row {
         self.try_get(column).map_err(Error::storage)
     }
 
-    fn bytes(&self, column: usize) -> Result<&[u8]> {
-        self.try_get(column)
-            .map(|Raw(bytes)| bytes)
-            .map_err(Error::storage)
+    fn optional_bytes(&self, column: usize) -> Result<Option<&[u8]>> {
+        let raw: Option<Raw> = self.try_get(column).map_err(Error::storage)?;
+        Ok(raw.map(|Raw(bytes)| bytes))
     }
 
     /// Reads pgvector's binary form: four bytes of header, then big-endian floats.

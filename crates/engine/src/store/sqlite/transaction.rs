@@ -7,7 +7,7 @@ use rusqlite::{Connection, functions::FunctionFlags};
 
 use crate::store::{
     Access,
-    database::{EachRow, Param, Row, Transaction},
+    database::{EachRow, Exemption, Param, Row, Transaction},
     error::{DatabaseResult, is_busy},
     pool::Lease,
     waiting::{LONGEST_WAIT, POLL_INTERVAL, retry_while},
@@ -38,14 +38,6 @@ impl<'a> SqliteTransaction<'a> {
         access: Access,
         longest_wait: Duration,
     ) -> DatabaseResult<Self> {
-        let (begin, timeout) = match access {
-            Access::Read => ("BEGIN", longest_wait),
-            Access::Write { .. } => ("PRAGMA synchronous = FULL; BEGIN IMMEDIATE", longest_wait),
-            Access::Upkeep => (
-                "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
-                UPKEEP_TIMEOUT,
-            ),
-        };
         let has_actor = matches!(access, Access::Write { .. });
         let transaction = Self {
             lease,
@@ -53,21 +45,38 @@ impl<'a> SqliteTransaction<'a> {
             project: project.to_owned(),
             has_actor,
         };
-        let connection = connection(&transaction.lease)?;
-        begin_within(connection, begin, timeout)?;
-        if let Access::Write { actor, .. } = access {
-            let sql = "INSERT INTO acting (actor, last_claim)
-                       SELECT ?1, coalesce(max(last_claim), 0) FROM projects WHERE project = ?2";
-            connection.prepare_cached(sql)?.execute([actor, project])?;
+        let connection = transaction.connection()?;
+        match access {
+            Access::Read => run(connection, "BEGIN")?,
+            Access::Upkeep => begin_writing(connection, "NORMAL", UPKEEP_TIMEOUT)?,
+            Access::Write { actor, .. } => {
+                begin_writing(connection, "FULL", longest_wait)?;
+                let sql = "INSERT INTO acting (actor, last_claim)
+                           SELECT ?1, coalesce(max(last_claim), 0) FROM projects WHERE project = ?2";
+                connection.prepare_cached(sql)?.execute([actor, project])?;
+            }
         }
         Ok(transaction)
     }
+
+    pub fn connection(&self) -> DatabaseResult<&Connection> {
+        connection(&self.lease)
+    }
 }
 
-/// SQLite's own waiting slows to ten looks a second, and would miss the gaps that a long job leaves.
-fn begin_within(connection: &Connection, begin: &str, timeout: Duration) -> rusqlite::Result<()> {
+fn run(connection: &Connection, sql: &str) -> rusqlite::Result<()> {
+    connection.prepare_cached(sql)?.execute([]).map(drop)
+}
+
+fn begin_writing(
+    connection: &Connection,
+    synchronous: &str,
+    timeout: Duration,
+) -> rusqlite::Result<()> {
+    connection.pragma_update(None, "synchronous", synchronous)?;
+    // SQLite's own waiting slows to ten looks a second, and would miss the gaps that a long job leaves.
     connection.busy_timeout(POLL_INTERVAL)?;
-    let begun = retry_while(timeout, is_busy, || connection.execute_batch(begin));
+    let begun = retry_while(timeout, is_busy, || run(connection, "BEGIN IMMEDIATE"));
     connection.busy_timeout(LONGEST_WAIT).and(begun)
 }
 
@@ -76,7 +85,7 @@ impl Drop for SqliteTransaction<'_> {
         if let Some(connection) = &self.lease.connection
             && !connection.is_autocommit()
         {
-            let _ = connection.execute_batch("ROLLBACK");
+            let _ = run(connection, "ROLLBACK");
         }
     }
 }
@@ -98,7 +107,7 @@ fn in_dialect(sql: &str) -> Cow<'_, str> {
 
 impl Transaction for SqliteTransaction<'_> {
     fn query(&self, sql: &str, params: &[Param], each: EachRow) -> DatabaseResult<()> {
-        let mut statement = connection(&self.lease)?.prepare_cached(&in_dialect(sql))?;
+        let mut statement = self.connection()?.prepare_cached(&in_dialect(sql))?;
         for (at, param) in (1..=statement.parameter_count()).zip(params) {
             match param {
                 Param::Int(number) => statement.raw_bind_parameter(at, number),
@@ -125,27 +134,25 @@ impl Transaction for SqliteTransaction<'_> {
         "vector"
     }
 
-    fn allow_erasure(&self) -> DatabaseResult<()> {
-        connection(&self.lease)?.execute("UPDATE acting SET erasing = ?1", [&self.project])?;
-        Ok(())
-    }
-
-    fn allow_rechecks(&self) -> DatabaseResult<()> {
-        Ok(connection(&self.lease)?.execute_batch("UPDATE acting SET rechecking = 1")?)
-    }
-
-    fn allow_taking_back(&self, conversation: &str) -> DatabaseResult<()> {
-        connection(&self.lease)?.execute("UPDATE acting SET conversation = ?1", [conversation])?;
+    fn allow(&self, exemption: &Exemption) -> DatabaseResult<()> {
+        let connection = self.connection()?;
+        match exemption {
+            Exemption::Erasure => {
+                connection.execute("UPDATE acting SET erasing = ?1", [&self.project])
+            }
+            Exemption::Rechecks => connection.execute("UPDATE acting SET rechecking = 1", []),
+            Exemption::TakingBack(conversation) => {
+                connection.execute("UPDATE acting SET conversation = ?1", [conversation])
+            }
+        }?;
         Ok(())
     }
 
     fn commit(self: Box<Self>) -> DatabaseResult<()> {
-        let sql = if self.has_actor {
-            "DELETE FROM acting; COMMIT"
-        } else {
-            "COMMIT"
-        };
-        Ok(connection(&self.lease)?.execute_batch(sql)?)
+        if self.has_actor {
+            run(self.connection()?, "DELETE FROM acting")?;
+        }
+        Ok(run(self.connection()?, "COMMIT")?)
     }
 }
 
@@ -158,10 +165,10 @@ impl Row for rusqlite::Row<'_> {
         self.get(column).map_err(Error::storage)
     }
 
-    fn bytes(&self, column: usize) -> Result<&[u8]> {
+    fn optional_bytes(&self, column: usize) -> Result<Option<&[u8]>> {
         self.get_ref(column)
             .map_err(Error::storage)?
-            .as_bytes()
+            .as_bytes_or_null()
             .map_err(Error::storage)
     }
 

@@ -35,6 +35,14 @@ pub struct ClaimFilter {
     pub among: Option<Vec<ClaimId>>,
 }
 
+/// Where a list of the strongest claims ends.
+#[derive(Clone, Copy)]
+pub enum DownTo {
+    StandingRules,
+    Confirmed,
+    All,
+}
+
 /// Ranks a claim as a context with no task would, before age and use are counted.
 fn weight(claim: &Claim) -> i64 {
     let class = if claim.is_confirmed() && claim.is_rule() {
@@ -151,6 +159,16 @@ impl Tx<'_> {
             .and("status = #", status.map(ClaimStatus::as_str))
             .ordered("id", None);
         self.claims_where(&all.sql, &all.params)
+    }
+
+    /// Lists the claims that pass the test. It reads them all, one at a time.
+    pub fn claims_that(&self, test: impl Fn(&Claim) -> bool) -> Result<Vec<ClaimId>> {
+        let sql = format!("{SELECT_CLAIMS} WHERE project = ?1");
+        let passed = self.all(&sql, &[], |row| {
+            let claim = parse(row)?;
+            Ok(test(&claim).then_some(claim.id))
+        })?;
+        Ok(passed.into_iter().flatten().collect())
     }
 
     /// Lists the ids of the claims that pass the filter, newest first.
@@ -275,11 +293,16 @@ impl Tx<'_> {
     }
 
     /// Lists active claims, the strongest first: standing rules, other protected ones, then the rest.
-    pub fn strongest(&self, limit: usize) -> Result<Vec<ClaimId>> {
+    pub fn strongest(&self, down_to: DownTo, limit: usize) -> Result<Vec<ClaimId>> {
+        let least_weight = match down_to {
+            DownTo::StandingRules => RULE_WEIGHT,
+            DownTo::Confirmed => CONFIRMED_WEIGHT,
+            DownTo::All => 0,
+        };
         self.claim_ids(
-            "SELECT id FROM claims WHERE project = ?1 AND status = 'active'
+            "SELECT id FROM claims WHERE project = ?1 AND status = 'active' AND weight >= ?3
              ORDER BY weight DESC, verified_at DESC, id DESC LIMIT ?2",
-            params![limit],
+            params![limit, least_weight],
         )
     }
 
@@ -308,6 +331,17 @@ impl Tx<'_> {
         let sql = "SELECT id FROM claims WHERE project = ?1 AND in_files > 0 AND in_files > ?2";
         let ids = self.claim_ids(sql, params![gone])?;
         Ok(self.claims_by_id(&ids)?.into_values().collect())
+    }
+
+    /// Lists the claims that hold words from elsewhere: the rest of a note, a ruling's reason, a
+    /// paraphrase or a file's headings.
+    pub fn claims_with_borrowed_words(&self) -> Result<Vec<ClaimId>> {
+        self.claim_ids(
+            r#"SELECT id FROM claims WHERE project = ?1
+               AND (record LIKE '%"restOf":"%' OR record LIKE '%"notes":[{%'
+                    OR sources LIKE '%"wording":"%' OR sources LIKE '%"file":{%')"#,
+            &[],
+        )
     }
 
     /// Lists the claims that have this text once it is normalised, oldest first.

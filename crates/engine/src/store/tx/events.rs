@@ -13,6 +13,7 @@ pub struct EventFilter {
     pub tension: Option<TensionId>,
     pub after: Option<u32>,
     pub before: Option<u32>,
+    pub with_reason: bool,
     /// The limit keeps the newest events.
     pub limit: Option<usize>,
 }
@@ -43,6 +44,10 @@ impl Tx<'_> {
             .and("tension = #", filter.tension)
             .and("seq > #", filter.after)
             .and("seq < #", filter.before)
+            .and(
+                "record LIKE #",
+                filter.with_reason.then_some(r#"%"reason":"%"#),
+            )
             .ordered("seq DESC", filter.limit);
         let mut events = self.records(
             &format!("SELECT record FROM events WHERE {}", found.sql),

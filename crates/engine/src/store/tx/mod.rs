@@ -29,14 +29,14 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     cache::StoreCache,
-    database::{Param, Row, Transaction},
+    database::{Exemption, Param, Row, Transaction},
     journal::Journal,
     own_counts::Counts,
     own_postings::OwnPostings,
     sketches::Uncommitted,
 };
 
-pub use claims::ClaimFilter;
+pub use claims::{ClaimFilter, DownTo};
 pub use events::EventFilter;
 pub use nearest::Among;
 pub use outbox::PendingDelivery;
@@ -54,6 +54,8 @@ pub struct Tx<'a> {
     cache: &'a StoreCache,
     /// Whether vectors may be cached, which they may not if a rollback could take them back.
     caches: bool,
+    /// What the process has cached of later claims is about other claims than this transaction's.
+    last_shared_claim: u32,
     uncommitted: RefCell<Uncommitted>,
     own_postings: RefCell<OwnPostings>,
     counts: RefCell<Counts>,
@@ -74,12 +76,21 @@ impl<'a> Tx<'a> {
             project: project.to_owned(),
             cache,
             caches,
+            last_shared_claim: u32::MAX,
             uncommitted: RefCell::default(),
             own_postings: RefCell::default(),
             counts: RefCell::default(),
             own_claims: RefCell::default(),
             own_settings: RefCell::default(),
         }
+    }
+
+    /// Prepares for adding claims with no lock held, while others may give out the same ids.
+    pub(super) fn beside_other_writers(self) -> Result<Self> {
+        Ok(Self {
+            last_shared_claim: self.counters()?.claims,
+            ..self
+        })
     }
 
     pub fn replay(&self, journal: &Journal) -> Result<()> {
@@ -99,14 +110,8 @@ impl<'a> Tx<'a> {
         Ok(self.transaction.commit()?)
     }
 
-    /// See [`Transaction::allow_rechecks`].
-    pub fn allow_rechecks(&self) -> Result<()> {
-        Ok(self.transaction.allow_rechecks()?)
-    }
-
-    /// See [`Transaction::allow_taking_back`].
-    pub fn allow_taking_back(&self, conversation: &str) -> Result<()> {
-        Ok(self.transaction.allow_taking_back(conversation)?)
+    pub fn allow(&self, exemption: &Exemption) -> Result<()> {
+        Ok(self.transaction.allow(exemption)?)
     }
 
     fn all<T>(

@@ -99,9 +99,10 @@ impl Tx<'_> {
                 .into_iter()
                 .flat_map(|(_, own)| own);
             // Another transaction may have brought the index past what this one can see.
+            let committed = uncommitted.last_committed(&index);
             let visible = sketch_index
                 .sketches
-                .partition_point(|sketch| sketch.seq <= index.last_vector);
+                .partition_point(|sketch| sketch.seq <= committed);
             let shared = &sketch_index.sketches[..visible];
             let all = shared.iter().chain(&unshared).chain(own);
             let count = SHORT_LIST

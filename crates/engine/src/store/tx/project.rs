@@ -4,7 +4,30 @@ use atodds_core::{Result, records::Settings};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Tx, to_json};
-use crate::store::database::PROJECT_TABLES;
+use crate::store::database::Exemption;
+
+/// Every table with a `project` column, those that refer to others first.
+const PROJECT_TABLES: [&str; 19] = [
+    "purged",
+    "outbox",
+    "webhooks",
+    "inbox",
+    "events",
+    "suspects",
+    "duplicates",
+    "tensions",
+    "vectors",
+    "vector_indexes",
+    "terms",
+    "unchecked",
+    "tallies",
+    "claims",
+    "captures",
+    "requests",
+    "saved_states",
+    "tokens",
+    "projects",
+];
 
 impl Tx<'_> {
     pub fn settings(&self) -> Result<Settings> {
@@ -59,7 +82,7 @@ impl Tx<'_> {
     }
 
     pub fn erase_project(&self) -> Result<()> {
-        self.transaction.allow_erasure()?;
+        self.allow(&Exemption::Erasure)?;
         self.forget_what_was_read();
         PROJECT_TABLES
             .iter()

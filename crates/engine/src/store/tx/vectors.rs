@@ -64,7 +64,8 @@ impl Tx<'_> {
     ) -> (Vec<(ClaimId, Vectors)>, Vec<ClaimId>) {
         let (mut kept, mut missing) = (Vec::with_capacity(claims.len()), Vec::new());
         for &claim in claims {
-            match self.cache.vectors.get(&(index.id, claim)) {
+            let cached = self.cache.vectors.get(&(index.id, claim));
+            match cached.filter(|_| claim.0 <= self.last_shared_claim) {
                 Some(vectors) => kept.push((claim, vectors)),
                 None => missing.push(claim),
             }
@@ -224,10 +225,7 @@ impl Tx<'_> {
         index: &Index,
     ) -> Result<(Arc<RwLock<SketchIndex>>, Vec<Sketch>)> {
         let uncommitted = self.uncommitted.borrow();
-        let committed = uncommitted
-            .added
-            .get(&index.id)
-            .map_or(index.last_vector, |(last, _)| *last);
+        let committed = uncommitted.last_committed(index);
         let shared = self.cache.sketch_index(index.id, committed as usize);
         let mut newer = Vec::new();
         let cached_through = shared

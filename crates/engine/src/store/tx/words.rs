@@ -122,7 +122,7 @@ impl Tx<'_> {
     fn current_postings(&self, term: &str, version: i64, through: u32) -> Result<Arc<Postings>> {
         let key = (version, term.to_owned());
         let cached = self.cache.postings.get(&key);
-        let known = cached.filter(|cached| cached.through <= through);
+        let known = cached.filter(|cached| cached.through <= through.min(self.last_shared_claim));
         if let Some(current) = known.as_ref().filter(|cached| cached.through == through) {
             return Ok(current.clone());
         }
@@ -130,7 +130,7 @@ impl Tx<'_> {
         let mut list = self.postings_after(term, after)?;
         for backed in [true, false] {
             let is_alike = |posting: &&Posting| posting.backed == backed;
-            let room = POSTINGS_PER_TERM - list.iter().filter(is_alike).count();
+            let room = POSTINGS_PER_TERM.saturating_sub(list.iter().filter(is_alike).count());
             let older = known.iter().flat_map(|cached| &cached.list);
             list.extend(older.filter(is_alike).take(room));
         }
