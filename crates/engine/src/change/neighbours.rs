@@ -25,6 +25,7 @@ pub fn find(tx: &Tx, model: Option<&str>, subject: &Subject, own: ClaimId) -> Re
     let mut found = Collector {
         tx,
         own,
+        has_protected: !tx.oldest_protected(1)?.is_empty(),
         claims: BTreeMap::new(),
     };
     let same_text = tx.claims_saying(&subject.text)?;
@@ -46,6 +47,8 @@ pub fn find(tx: &Tx, model: Option<&str>, subject: &Subject, own: ClaimId) -> Re
 struct Collector<'a> {
     tx: &'a Tx<'a>,
     own: ClaimId,
+    /// Whether the project has an active claim that is protected and not backed.
+    has_protected: bool,
     claims: BTreeMap<ClaimId, Claim>,
 }
 
@@ -86,7 +89,12 @@ impl Collector<'_> {
     fn take(&mut self, ranked: impl Iterator<Item = ClaimId>, wanted: usize) -> Result<bool> {
         let ranked: Vec<ClaimId> = ranked.filter(|&id| id != self.own).collect();
         let (mut standing, mut withheld, mut retired) = (0, 0, 0);
-        for ids in ranked.chunks(BATCH_SIZE) {
+        let at_once = if self.has_protected {
+            BATCH_SIZE
+        } else {
+            wanted.saturating_add(NEIGHBOURS_WITHHELD)
+        };
+        for ids in ranked.chunks(at_once) {
             for claim in &self.tx.shared_claims(ids)? {
                 let lost_a_ruling = claim.ended_by_ruling.is_some() && !claim.purged;
                 let is_withheld = claim.status == ClaimStatus::Held || lost_a_ruling;

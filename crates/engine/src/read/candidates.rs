@@ -152,13 +152,12 @@ impl Reader<'_> {
             return Ok(shortlist.meanings);
         }
         self.follow_relevant(&mut shortlist, Among::Backed, |claim, is_reached| {
-            let goes_first = if has_all_rules {
-                claim.is_rule() || is_reached
-            } else {
-                claim.is_rule() && is_reached
-            };
-            goes_first && claim.is_confirmed()
+            has_all_rules && claim.is_confirmed() && (claim.is_rule() || is_reached)
         })?;
+        // A rule goes first however little it matches.
+        if !has_all_rules {
+            self.read(&shortlist.all_found())?;
+        }
         if self.is_filled_by(&shortlist, Claim::is_backed) {
             return Ok(shortlist.meanings);
         }
@@ -167,6 +166,7 @@ impl Reader<'_> {
             has_all_protected && (claim.is_protected() || is_reached)
         })?;
         if !self.is_filled_by(&shortlist, |_| true) {
+            self.read(&shortlist.all_found())?;
             self.follow(|depth| tx.strongest(DownTo::All, depth))?;
         }
         Ok(shortlist.meanings)

@@ -54,6 +54,11 @@ impl<'a> Shortlist<'a> {
         Ok(ranked.into_iter().map(|(_, id)| id).collect())
     }
 
+    /// Lists what the searches by meaning have found so far, relevant or not.
+    pub fn all_found(&self) -> Vec<ClaimId> {
+        self.meanings.keys().copied().collect()
+    }
+
     /// This may be too low, since the index gives only the newest claims with a very common word.
     pub fn relevance_of(&self, claim: ClaimId) -> Relevance {
         Relevance {
