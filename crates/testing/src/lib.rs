@@ -5,7 +5,9 @@
 mod database;
 mod random;
 mod records;
+mod terminal;
 
 pub use database::{Postgres, dump, execute, skip};
 pub use random::SeededRandom;
 pub use records::origin;
+pub use terminal::at_terminal;

@@ -2,8 +2,7 @@
 
 use std::{
     ffi::OsStr,
-    fs::File,
-    io::{Read, Write},
+    io::Write,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::LazyLock,
@@ -11,7 +10,6 @@ use std::{
 
 use atodds_detect::Detector;
 use atodds_models::{ModelFiles, NoProgress, Profile};
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -141,28 +139,10 @@ impl Run {
     }
 
     /// On a real pseudo-terminal, with these keys typed. Both streams come back in `out`.
-    pub fn at_terminal(mut self, keys: &str) -> Ran {
-        let master =
-            openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-        grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
-        let name = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
-        let terminal = || File::options().read(true).write(true).open(&name).unwrap();
-        let mut child = self
-            .0
-            .env("TERM", "xterm")
-            .stdin(terminal())
-            .stdout(terminal())
-            .stderr(terminal())
-            .spawn()
-            .unwrap();
-        drop(self);
-        let (mut master, mut screen) = (File::from(master), Vec::new());
-        master.write_all(keys.as_bytes()).unwrap();
-        // Reading ends with an error when the other side closes.
-        let _ = master.read_to_end(&mut screen);
-        let out = String::from_utf8(screen).unwrap().replace("\r\n", "\n");
+    pub fn at_terminal(self, keys: &str) -> Ran {
+        let (code, out) = atodds_testing::at_terminal(self.0, keys);
         Ran {
-            code: child.wait().unwrap().code().unwrap(),
+            code,
             err: out.clone(),
             out,
         }

@@ -118,6 +118,7 @@ impl Eraser {
     }
 
     /// `inherited` are the purged claims that this one replaced. It may have their sources and tags.
+    /// Any other field that is scrubbed here must be known to `Tx::claims_with_borrowed_words`.
     pub fn scrub_claim(&mut self, claim: &mut Claim, inherited: &[&Claim]) {
         for source in &mut claim.sources {
             source.wording.take_if(|wording| {

@@ -8,7 +8,8 @@
 //! is tried on a private copy of its project. The store then only repeats the copy's writes. If the
 //! project has changed meanwhile, the act reserves it for the next try, which holds up no other project.
 //!
-//! A dry run takes no lock. Its writes stay in memory.
+//! A dry run takes no lock, and its writes stay in memory. Like a search, it first indexes claims that
+//! lack vectors, if the store is free.
 
 use atodds_core::{Error, Result};
 use serde::{Serialize, de::DeserializeOwned};

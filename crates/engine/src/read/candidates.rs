@@ -76,7 +76,7 @@ impl Reader<'_> {
     }
 
     /// Reads down a ranked list. Returns whether it has read the whole list.
-    fn follow(&mut self, list: impl Fn(usize) -> Result<Vec<ClaimId>>) -> Result<bool> {
+    fn follow(&mut self, mut list: impl FnMut(usize) -> Result<Vec<ClaimId>>) -> Result<bool> {
         for depth in DEPTHS.map(|times| self.count.saturating_mul(times)) {
             let ids = list(depth)?;
             self.read(&ids)?;
@@ -87,22 +87,17 @@ impl Reader<'_> {
         Ok(false)
     }
 
-    /// Reads relevant claims, the best first, until the budget is filled by those that go before any
-    /// unread one. `goes_first` is also told whether this list has reached the claim.
-    fn follow_relevant(
-        &mut self,
-        shortlist: &mut Shortlist,
-        among: Among,
-        goes_first: impl Fn(&Claim, bool) -> bool,
-    ) -> Result<()> {
+    /// Reads the relevant claims of all writers, the best first. With `may_stop`, it ends once the budget is
+    /// filled by those that go before any unread one.
+    fn follow_relevant(&mut self, shortlist: &mut Shortlist, may_stop: bool) -> Result<()> {
         for depth in DEPTHS.map(|times| self.count.saturating_mul(times)) {
-            let (ids, mut reached) = (shortlist.best(among, depth)?, HashSet::default());
+            let (ids, mut reached) = (shortlist.best(Among::All, depth)?, HashSet::default());
             for step in ids.chunks(depth / STEPS) {
                 self.read(step)?;
                 reached.extend(step.iter().copied());
-                if self.is_filled_by(shortlist, |claim| {
-                    goes_first(claim, reached.contains(&claim.id))
-                }) {
+                let goes_first =
+                    |claim: &Claim| claim.is_protected() || reached.contains(&claim.id);
+                if may_stop && self.is_filled_by(shortlist, goes_first) {
                     return Ok(());
                 }
             }
@@ -146,25 +141,27 @@ impl Reader<'_> {
     fn read_for_task(&mut self, task: &Query) -> Result<Meanings> {
         let tx = self.viewer.tx;
         let mut shortlist = Shortlist::new(tx, task)?;
-        // Backed claims come first here, so agents' writes cannot change which of them are read.
         let has_all_rules = self.follow(|depth| tx.strongest(DownTo::StandingRules, depth))?;
         if has_all_rules && self.is_filled_by(&shortlist, Claim::is_rule) {
             return Ok(shortlist.meanings);
         }
-        self.follow_relevant(&mut shortlist, Among::Backed, |claim, is_reached| {
-            has_all_rules && claim.is_confirmed() && (claim.is_rule() || is_reached)
-        })?;
-        // A rule goes first however little it matches.
+
+        // Backed claims come first in both lists, so agents' writes cannot change which of them are read.
+        self.follow(|depth| tx.strongest(DownTo::Protected, depth))?;
+        self.follow(|depth| shortlist.best(Among::Backed, depth))?;
         if !has_all_rules {
+            // An unread rule would go first, however little it matches.
             self.read(&shortlist.all_found())?;
         }
         if self.is_filled_by(&shortlist, Claim::is_backed) {
             return Ok(shortlist.meanings);
         }
+
+        // An unread protected claim would go before the plain ones, so then the whole list is read.
         let has_all_protected = self.follow(|depth| tx.oldest_protected(depth))?;
-        self.follow_relevant(&mut shortlist, Among::All, |claim, is_reached| {
-            has_all_protected && (claim.is_protected() || is_reached)
-        })?;
+        self.follow_relevant(&mut shortlist, has_all_protected)?;
+
+        // Claims that are not relevant fill what is left.
         if !self.is_filled_by(&shortlist, |_| true) {
             self.read(&shortlist.all_found())?;
             self.follow(|depth| tx.strongest(DownTo::All, depth))?;

@@ -4,7 +4,7 @@ use atodds_core::{Result, context::Relevance, records::ClaimId};
 
 use super::recall::{Meanings, Query};
 use crate::{
-    store::{Among, DownTo, Tx},
+    store::{Among, Tx},
     word_search::WordMatches,
 };
 
@@ -34,10 +34,6 @@ impl<'a> Shortlist<'a> {
         let mut ids = Vec::from_iter(nearest.keys().copied());
         ids.extend(hits.iter().map(|hit| hit.claim));
         self.meanings.extend(nearest);
-        // A confirmed claim is served before any other, even if it matches less well.
-        if among == Among::Backed {
-            ids.extend(self.tx.strongest(DownTo::Confirmed, depth)?);
-        }
         ids.sort_unstable();
         ids.dedup();
         self.task
@@ -59,7 +55,7 @@ impl<'a> Shortlist<'a> {
         self.meanings.keys().copied().collect()
     }
 
-    /// This may be too low, since the index gives only the newest claims with a very common word.
+    /// This may be too low, since only a long task's first words are looked up, and only the newest claims with each.
     pub fn relevance_of(&self, claim: ClaimId) -> Relevance {
         Relevance {
             meaning: self.meanings.get(&claim).copied().unwrap_or_default(),

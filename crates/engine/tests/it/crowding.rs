@@ -210,3 +210,25 @@ fn long_unused_claims_that_will_not_be_served_leave_the_budget_to_others() {
     assert_eq!(served_with(&world, task, "refunds for"), 0);
     assert_eq!(served_with(&world, task, "billing y"), 5);
 }
+
+#[test]
+fn many_notes_do_not_hide_a_confirmed_claim_that_matches_only_the_end_of_a_long_task() {
+    let world = World::new();
+    world.writes("ada", question("Who approves refunds?"));
+    let close = (0..150).map(|at| format!("Is billing late for x{at}?"));
+    write_questions(&world, "bot", close, false);
+    let filler = Vec::from_iter((0..70).map(|at| format!("w{at}x"))).join(" ");
+    let task = format!("billing {filler} refunds");
+    assert_eq!(served_with(&world, &task, "approves"), 1);
+}
+
+#[test]
+fn plain_notes_do_not_push_out_a_protected_claim_that_is_not_among_the_oldest() {
+    let world = World::new();
+    let topic = |at| if at == 80 { "refunds" } else { "sheds" };
+    let protected = (0..90).map(|at| format!("Who owns the {} of y{at}?", topic(at)));
+    write_questions(&world, "bot2", protected, true);
+    let close = (0..150).map(|at| format!("Are billing refunds late for x{at}?"));
+    write_questions(&world, "bot", close, false);
+    assert_eq!(served_with(&world, "late billing refunds", "y80"), 1);
+}

@@ -4,7 +4,9 @@ use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
-use super::{Linear, RelativePositions, Tensors, attention::attend, side_by_side};
+use super::{
+    Linear, RelativePositions, Tensors, attention::attend, rough_gelu::rough_gelu, side_by_side,
+};
 use crate::Result;
 
 pub struct Norm {
@@ -148,7 +150,12 @@ impl Layer {
             self.attention_norm
                 .add_and_apply(out, &states[row * width..]);
         })?;
-        let wide = self.widen.apply_then(&attended, |_, out| gelu(out))?;
+        let activate = if self.widen.is_rough() {
+            rough_gelu
+        } else {
+            gelu
+        };
+        let wide = self.widen.apply_then(&attended, |_, out| activate(out))?;
         self.narrow.apply_then(&wide, |row, out| {
             self.output_norm
                 .add_and_apply(out, &attended[row * width..])

@@ -6,6 +6,7 @@ mod linear;
 #[cfg(target_arch = "x86_64")]
 mod narrow_sums;
 mod pieces;
+mod rough_gelu;
 mod short_attention;
 mod side_by_side;
 mod streamed;

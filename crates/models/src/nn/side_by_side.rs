@@ -2,7 +2,7 @@
 //!
 //! A layer takes a fifth of a millisecond, and waking a thread a good part of that. So the threads are
 //! started once, and meet only to read each other's keys and values. A thread does another's step
-//! itself if that one is late, so a busy machine slows the work and never stops it.
+//! itself if that one is late, so the threads cannot wait for each other for ever.
 
 use std::{
     hint::spin_loop,

@@ -3,7 +3,7 @@
 //! With `secure_delete`, the bundled SQLite zeroes what it deletes, and the place that a row is moved
 //! from. So the file needs no rewriting. Only the log still holds old pages.
 
-use std::time::Duration;
+use std::{cell::Cell, time::Duration};
 
 use atodds_core::Error;
 use rusqlite::Connection;
@@ -13,22 +13,26 @@ use crate::store::{
     waiting::{LONGEST_WAIT, retry_while},
 };
 
-/// Writers wait while the log is emptied, so it gives up on readers after this long and tries again.
-const WAIT_FOR_READERS: Duration = Duration::from_millis(20);
+/// Writers wait while the log is emptied. So a try waits for readers only briefly at first, and twice
+/// as long each time that this was too short.
+const FIRST_WAIT: Duration = Duration::from_millis(20);
+const LAST_WAIT: Duration = Duration::from_millis(1_500);
 
 pub fn erase(connection: &Connection) -> DatabaseResult<()> {
+    let wait = Cell::new(FIRST_WAIT);
+    let attempt = || empty_log(connection, wait.replace(LAST_WAIT.min(2 * wait.get())));
     let is_blocked = |emptied: &rusqlite::Result<bool>| matches!(emptied, Ok(false));
-    if !retry_while(LONGEST_WAIT, is_blocked, || empty_log(connection))? {
+    if !retry_while(LONGEST_WAIT, is_blocked, attempt)? {
         return Err(Error::storage("another process is still reading the store's log").into());
     }
     Ok(())
 }
 
 /// Returns false if a reader still needs the log, or another process is emptying it.
-fn empty_log(connection: &Connection) -> rusqlite::Result<bool> {
+fn empty_log(connection: &Connection, wait: Duration) -> rusqlite::Result<bool> {
     // Most of the copying is done by this, which holds up no one.
     connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA wal_checkpoint(PASSIVE)")?;
-    connection.busy_timeout(WAIT_FOR_READERS)?;
+    connection.busy_timeout(wait)?;
     let is_blocked: rusqlite::Result<bool> =
         connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
     connection.busy_timeout(LONGEST_WAIT)?;

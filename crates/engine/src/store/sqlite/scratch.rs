@@ -4,13 +4,13 @@
 //! are copied there from a snapshot of the store, unless they were copied earlier. So it costs as
 //! much as the act reads, however large the project is.
 //!
-//! Rows are copied from the first table that a statement names. An act must therefore not rely on
-//! a join, on a subquery of another table, or on an `OFFSET`.
+//! Rows are copied only from the first table that a statement names. What an act returns must therefore
+//! not depend on a subquery of another table, unless it has read those rows, nor on an `OFFSET`.
 
 use std::{cell::RefCell, hash::BuildHasher};
 
 use atodds_core::{Error, Result};
-use foldhash::{HashSet, quality::RandomState};
+use foldhash::{HashMap, HashSet, quality::RandomState};
 use rusqlite::{Connection, config::DbConfig, params_from_iter, types::ValueRef};
 
 use super::{prepared, transaction::SqliteTransaction};
@@ -23,6 +23,7 @@ use crate::store::{
 };
 
 /// A search reads much of these, so they are not copied. It sees the store's rows and then the act's own.
+/// A claim that the act indexes again is thus found under its old entries too.
 const INDEXES: [&str; 2] = ["terms", "vectors"];
 const DRY_RUNS_AT_ONCE: usize = 16;
 
@@ -54,6 +55,7 @@ impl Scratches {
             own: SqliteTransaction::begin(lease, None, project, Access::Read, LONGEST_WAIT)?,
             hasher: RandomState::default(),
             copied: RefCell::default(),
+            changed: RefCell::default(),
         };
         // These are the only rows that are added to without first being read.
         scratch.copy_rows("tallies", "WHERE project = ?1", &[project.into()])?;
@@ -67,6 +69,8 @@ pub struct Scratch<'a> {
     hasher: RandomState,
     /// The hashes of the rows that have been copied, so that one that the act deletes stays deleted.
     copied: RefCell<HashSet<u64>>,
+    /// How many rows of each table the act has updated or deleted.
+    changed: RefCell<HashMap<String, i64>>,
 }
 
 #[derive(Hash)]
@@ -108,7 +112,8 @@ impl Scratch<'_> {
         let mut insert =
             own.prepare_cached(&format!("INSERT OR IGNORE INTO {table} VALUES ({places})"))?;
         let select = format!("SELECT {} FROM {table} {selection}", names.join(", "));
-        self.snapshot.query(&select, params, &mut |row| {
+        let params = self.with_higher_limit(table, selection, params);
+        self.snapshot.query(&select, &params, &mut |row| {
             let read = |(column, kind): (usize, &String)| Value::read(row, column, kind);
             let values: Vec<Value> = kinds.iter().enumerate().map(read).collect::<Result<_>>()?;
             let hash = self.hasher.hash_one((table, &values));
@@ -119,13 +124,36 @@ impl Scratch<'_> {
             Ok(())
         })
     }
+
+    /// Each row that the act has changed may have left the selection, and so made room for one more.
+    fn with_higher_limit<'p>(
+        &self,
+        table: &str,
+        selection: &str,
+        params: &[Param<'p>],
+    ) -> Vec<Param<'p>> {
+        let mut params = params.to_vec();
+        if let Some(changed) = self.changed.borrow().get(table)
+            && let Some(at) = place_of_limit(selection)
+            && let Some(Param::Int(Some(limit))) = params.get_mut(at)
+        {
+            *limit = limit.saturating_add(*changed);
+        }
+        params
+    }
+}
+
+/// Returns which parameter is the statement's `LIMIT`, counting from zero.
+fn place_of_limit(sql: &str) -> Option<usize> {
+    let number = sql.split_once("LIMIT ?")?.1.split_whitespace().next()?;
+    number.parse::<usize>().ok()?.checked_sub(1)
 }
 
 /// Returns the first table that a statement reads or changes, and the part that selects its rows.
 fn table_and_selection(sql: &str) -> Option<(&str, &str)> {
     let words = Vec::from_iter(sql.split_whitespace());
     let names_table = |pair: &&[&str]| {
-        ["FROM", "UPDATE"].contains(&pair[0]) && pair[1].starts_with(char::is_alphabetic)
+        ["FROM", "INTO", "UPDATE"].contains(&pair[0]) && pair[1].starts_with(char::is_alphabetic)
     };
     let table = words.windows(2).find(names_table)?[1];
     let selection = sql.find("WHERE").or_else(|| sql.find("ORDER BY"));
@@ -134,17 +162,25 @@ fn table_and_selection(sql: &str) -> Option<(&str, &str)> {
 
 impl Transaction for Scratch<'_> {
     fn query(&self, sql: &str, params: &[Param], each: EachRow) -> DatabaseResult<()> {
-        if !sql.starts_with("INSERT") {
-            let (table, selection) = table_and_selection(sql)
-                .ok_or_else(|| Error::internal("a dry run's statement names no table"))?;
-            if !INDEXES.contains(&table) {
-                self.copy_rows(table, selection, params)?;
-            } else if sql.starts_with("SELECT") {
-                self.snapshot.query(sql, params, each)?;
-            }
+        let (table, selection) = table_and_selection(sql)
+            .ok_or_else(|| Error::internal("a dry run's statement names no table"))?;
+        let is_index = INDEXES.contains(&table);
+        if is_index && sql.starts_with("SELECT") {
+            self.snapshot.query(sql, params, each)?;
+        } else if !is_index && !sql.starts_with("INSERT") {
+            self.copy_rows(table, selection, params)?;
         }
-        let sql = sql.replace(self.vector_column(), self.own.vector_column());
-        self.own.query(&sql, params, each)
+        let own_sql = sql.replace(self.vector_column(), self.own.vector_column());
+        self.own.query(&own_sql, params, each)?;
+        if sql.contains("UPDATE") || sql.starts_with("DELETE") {
+            let rows = self.own.connection()?.changes().cast_signed();
+            *self
+                .changed
+                .borrow_mut()
+                .entry(table.to_owned())
+                .or_default() += rows;
+        }
+        Ok(())
     }
 
     fn vector_column(&self) -> &'static str {
@@ -157,5 +193,31 @@ impl Transaction for Scratch<'_> {
 
     fn commit(self: Box<Self>) -> DatabaseResult<()> {
         Err(Error::internal("a dry run cannot be committed").into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::store::{Access, Location, Store};
+    use atodds_core::records::ClaimId;
+
+    #[test]
+    fn a_deleted_row_stays_deleted_and_makes_room_under_a_limit() {
+        let store = Store::open(&Location::Memory).unwrap();
+        let tx = store.begin("p", Access::Upkeep).unwrap();
+        for id in 1..=3 {
+            tx.set_unchecked(ClaimId(id), true).unwrap();
+        }
+        tx.commit().unwrap();
+
+        let dry_run = store.begin_dry_run("p").unwrap();
+        dry_run.set_unchecked(ClaimId(1), false).unwrap();
+        assert_eq!(dry_run.unchecked(1).unwrap(), [ClaimId(2)]);
+        assert_eq!(dry_run.count_unchecked().unwrap(), 2);
+        drop(dry_run);
+        assert_eq!(
+            store.begin_dry_run("p").unwrap().unchecked(1).unwrap(),
+            [ClaimId(1)]
+        );
     }
 }

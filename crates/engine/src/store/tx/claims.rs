@@ -39,7 +39,7 @@ pub struct ClaimFilter {
 #[derive(Clone, Copy)]
 pub enum DownTo {
     StandingRules,
-    Confirmed,
+    Protected,
     All,
 }
 
@@ -65,16 +65,20 @@ fn fingerprint(text: &str) -> Vec<u8> {
 
 /// Reads a row of `SELECT_CLAIMS`.
 fn parse(row: &dyn Row) -> Result<Claim> {
+    Ok(Claim {
+        sources: from_json(row, 1)?,
+        usage: usage_in(row)?,
+        ..from_json(row, 0)?
+    })
+}
+
+fn usage_in(row: &dyn Row) -> Result<Usage> {
     let last_at = row
         .optional_int(3)?
         .and_then(|millisecond| Timestamp::from_millisecond(millisecond).ok());
-    Ok(Claim {
-        sources: from_json(row, 1)?,
-        usage: Usage {
-            count: row.id(2)?,
-            last_at,
-        },
-        ..from_json(row, 0)?
+    Ok(Usage {
+        count: row.id(2)?,
+        last_at,
     })
 }
 
@@ -126,10 +130,14 @@ impl Tx<'_> {
         let sql = format!("{SELECT_CLAIMS} WHERE project = ?1 AND id = ANY(?2)");
         self.all(&sql, params![ids], |row| {
             let (record, sources) = (row.bytes(0)?, row.bytes(1)?);
-            let row_hash = hasher.hash_one((record, sources, row.int(2)?, row.optional_int(3)?));
-            let key = (project, ClaimId(row.id(4)?));
+            let row_hash = hasher.hash_one((record, sources));
+            let (key, usage) = ((project, ClaimId(row.id(4)?)), usage_in(row)?);
             if let Some(known) = cache.get(&key).filter(|known| known.row_hash == row_hash) {
-                return Ok(known.claim);
+                let mut claim = known.claim;
+                if claim.usage != usage {
+                    Arc::make_mut(&mut claim).usage = usage;
+                }
+                return Ok(claim);
             }
             let claim = Arc::new(parse(row)?);
             let row_bytes = record.len() + sources.len();
@@ -161,7 +169,7 @@ impl Tx<'_> {
         self.claims_where(&all.sql, &all.params)
     }
 
-    /// Lists the claims that pass the test. It reads them all, one at a time.
+    /// Lists the claims that pass the test. It reads them all, and keeps none.
     pub fn claims_that(&self, test: impl Fn(&Claim) -> bool) -> Result<Vec<ClaimId>> {
         let sql = format!("{SELECT_CLAIMS} WHERE project = ?1");
         let passed = self.all(&sql, &[], |row| {
@@ -296,7 +304,7 @@ impl Tx<'_> {
     pub fn strongest(&self, down_to: DownTo, limit: usize) -> Result<Vec<ClaimId>> {
         let least_weight = match down_to {
             DownTo::StandingRules => RULE_WEIGHT,
-            DownTo::Confirmed => CONFIRMED_WEIGHT,
+            DownTo::Protected => PROTECTED_WEIGHT,
             DownTo::All => 0,
         };
         self.claim_ids(
@@ -334,7 +342,7 @@ impl Tx<'_> {
     }
 
     /// Lists the claims that hold words from elsewhere: the rest of a note, a ruling's reason, a
-    /// paraphrase or a file's headings.
+    /// paraphrase or a file's headings. A purge scrubs no others, so each field that it scrubs is named here.
     pub fn claims_with_borrowed_words(&self) -> Result<Vec<ClaimId>> {
         self.claim_ids(
             r#"SELECT id FROM claims WHERE project = ?1

@@ -5,9 +5,14 @@ mod call;
 mod filler;
 mod sdks;
 
-use std::{fs, path::Path, process::Stdio};
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+};
 
 use atodds_engine::Location;
+use atodds_testing::at_terminal;
 use serde_json::{Value, json};
 
 use self::{
@@ -37,14 +42,25 @@ struct Surfaces<'a> {
 }
 
 impl Surfaces<'_> {
-    /// Returns what the command printed.
-    fn command(&self, words: &str) -> Result<String> {
+    fn as_owner(&self, words: &str) -> Command {
         let mut command = atodds(self.folder, &Vec::from_iter(words.split(" | ")));
         command.env("ATODDS_TOKEN", &self.owner);
-        let ran = command.stdin(Stdio::null()).output()?;
+        command
+    }
+
+    /// Returns what the command printed.
+    fn command(&self, words: &str) -> Result<String> {
+        let ran = self.as_owner(words).stdin(Stdio::null()).output()?;
         match ran.status.code() {
             Some(0 | 1) => Ok(String::from_utf8(ran.stdout)?),
             _ => Err(String::from_utf8_lossy(&ran.stderr).into()),
+        }
+    }
+
+    fn command_at_terminal(&self, words: &str) -> Result<String> {
+        match at_terminal(self.as_owner(words), "") {
+            (0 | 1, screen) => Ok(screen),
+            (_, screen) => Err(screen.into()),
         }
     }
 
@@ -98,6 +114,7 @@ impl Surfaces<'_> {
                     .and_then(|_| timed(|| self.command(last))),
                 None => timed(|| self.command(rest)),
             },
+            ("TERMINAL", _) => timed(|| self.command_at_terminal(rest)),
             ("MCP", _) => timed(|| self.tool(name, body)),
             (_, None) => timed(|| self.route(&self.request(kind, name, body))),
             (_, Some(sdk)) => sdk.call(&self.server.url, &self.request(kind, name, body)),
@@ -134,7 +151,11 @@ pub fn run() -> Result<()> {
             .filter(|line| line.starts_with(char::is_alphabetic)),
     );
     let mut routes = calls.clone();
-    routes.retain(|line| !line.starts_with("atodds ") && !line.starts_with("MCP "));
+    routes.retain(|line| {
+        !["atodds ", "TERMINAL ", "MCP "]
+            .iter()
+            .any(|kind| line.starts_with(kind))
+    });
     let mut failures = 0;
     for claims in [2_000, 100_000] {
         let sdks = [
