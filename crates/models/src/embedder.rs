@@ -137,7 +137,11 @@ impl Embedder {
                 windows.push(window.len());
             }
         }
-        let states = encoder.run(states, &windows, Keep::AllTokens)?;
+        let states = if encoder.is_rough() {
+            nn::run_side_by_side(encoder, &states, &windows)?
+        } else {
+            encoder.run(states, &windows, Keep::AllTokens)?
+        };
         let mut rows = states.chunks(encoder.width());
         let pool = |count: usize| {
             let mut sum = vec![0.0_f32; encoder.width()];

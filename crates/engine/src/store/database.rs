@@ -10,11 +10,10 @@ use atodds_core::{
     records::{ClaimId, TensionId, Timestamp},
 };
 
-use super::{error::DatabaseResult, one_lock::OneLock, waiting::LONGEST_WAIT};
+use super::{error::DatabaseResult, waiting::LONGEST_WAIT};
 
 pub trait Database: Send + Sync {
     fn begin(&self, project: &str, access: Access) -> DatabaseResult<Box<dyn Transaction + '_>>;
-    fn one_lock(&self) -> Option<OneLock<'_>>;
     fn erase_remnants(&self) -> DatabaseResult<()>;
     fn damage(&self) -> DatabaseResult<Vec<String>>;
 }

@@ -31,26 +31,40 @@ pub use own_postings::POSTINGS_PER_TERM;
 pub use tx::*;
 pub use waiting::{LONGEST_WAIT, give_way};
 
+use std::sync::Arc;
+
 use atodds_core::{Error, Result};
 use cache::StoreCache;
 use database::Database;
 use error::DatabaseResult;
-use sqlite::Scratches;
+use sqlite::{Scratches, Sqlite};
 
 /// No project can have this key. Changes to actors and tokens are logged under it.
 pub const ADMIN_LOG: &str = "";
 
 pub struct Store {
-    database: Box<dyn Database>,
+    database: Arc<dyn Database>,
+    /// The same database, if it is an SQLite file.
+    file: Option<Arc<Sqlite>>,
     cache: StoreCache,
     scratches: Scratches,
 }
 
 impl Store {
     pub fn open(location: &Location) -> Result<Self> {
-        let database = connect(location).map_err(|error| Error::from(error).at(location))?;
+        Self::connect(location).map_err(|error| Error::from(error).at(location))
+    }
+
+    fn connect(location: &Location) -> DatabaseResult<Self> {
+        let mut file = None;
+        let database: Arc<dyn Database> = match location {
+            Location::File(path) => file.insert(Arc::new(Sqlite::open(path)?)).clone(),
+            Location::Postgres(url) => Arc::new(postgres::Postgres::open(url)?),
+            Location::Memory => Arc::new(Sqlite::in_memory()?),
+        };
         Ok(Self {
             database,
+            file,
             cache: StoreCache::default(),
             scratches: Scratches::default(),
         })
@@ -76,7 +90,7 @@ impl Store {
 
     /// Returns `None` if a writer keeps only the writers of its own project waiting.
     pub fn one_lock(&self) -> Option<OneLock<'_>> {
-        self.database.one_lock()
+        self.file.as_deref().map(OneLock)
     }
 
     /// Erases what deleted text has left in the database's log, where the database allows.
@@ -88,12 +102,4 @@ impl Store {
     pub fn damage(&self) -> Result<Vec<String>> {
         Ok(self.database.damage()?)
     }
-}
-
-fn connect(location: &Location) -> DatabaseResult<Box<dyn Database>> {
-    Ok(match location {
-        Location::File(path) => Box::new(sqlite::Sqlite::open(path)?),
-        Location::Postgres(url) => Box::new(postgres::Postgres::open(url)?),
-        Location::Memory => Box::new(sqlite::Sqlite::in_memory()?),
-    })
 }

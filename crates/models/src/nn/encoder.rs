@@ -4,9 +4,7 @@ use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
-use super::{
-    Linear, RelativePositions, Tensors, attention::attend, rough_gelu::rough_gelu, side_by_side,
-};
+use super::{Linear, RelativePositions, Tensors, attention::attend, rough_gelu::rough_gelu};
 use crate::Result;
 
 pub struct Norm {
@@ -83,16 +81,12 @@ impl Encoder {
         self.input_norm.width()
     }
 
+    pub fn is_rough(&self) -> bool {
+        self.layers.iter().all(|layer| layer.widen.is_rough())
+    }
+
     /// `states` holds the embedded tokens of sequences with these `lengths`, none of them zero.
     pub fn run(&self, mut states: Vec<f32>, lengths: &[usize], keep: Keep) -> Result<Vec<f32>> {
-        if keep == Keep::AllTokens && self.layers.iter().all(|layer| layer.widen.is_rough()) {
-            let mut done = Vec::with_capacity(states.len());
-            for length in lengths {
-                let sequence = &states[done.len()..][..length * self.width()];
-                done.extend(side_by_side::run(self, sequence)?);
-            }
-            return Ok(done);
-        }
         // Entering the pool once spares each small step a hand-over between threads.
         rayon::scope(|_| {
             self.input_norm.apply(&mut states);

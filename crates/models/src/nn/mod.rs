@@ -16,6 +16,7 @@ pub use attention::{POSITION_ROWS, RelativePositions};
 pub use encoder::{Encoder, Keep, Layer, Norm, gelu};
 pub use linear::{Linear, multiply, quantise_weights};
 pub use pieces::PairTokenizer;
+pub use side_by_side::run_side_by_side;
 pub use tensors::Tensors;
 
 use crate::{Error, Result};

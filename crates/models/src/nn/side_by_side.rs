@@ -35,8 +35,18 @@ struct Run<'a> {
     steps: Vec<Vec<OnceLock<Outcome>>>,
 }
 
-/// The encoder's products must each use one thread, since a step must not wait for the pool.
-pub fn run(encoder: &Encoder, states: &[f32]) -> Result<Vec<f32>> {
+/// Does what [`Encoder::run`] does, one sequence after another. The encoder must be rough, since the other
+/// products use the thread pool, and a step must not wait for that.
+pub fn run_side_by_side(encoder: &Encoder, states: &[f32], lengths: &[usize]) -> Result<Vec<f32>> {
+    let mut done = Vec::with_capacity(states.len());
+    for length in lengths {
+        let sequence = &states[done.len()..][..length * encoder.width()];
+        done.extend(run_one(encoder, sequence)?);
+    }
+    Ok(done)
+}
+
+fn run_one(encoder: &Encoder, states: &[f32]) -> Result<Vec<f32>> {
     let (width, threads) = (encoder.width(), rayon::current_num_threads());
     let rows = (states.len() / width).div_ceil(threads);
     let blocks = Vec::from_iter(states.chunks(rows.clamp(FEWEST_ROWS, MOST_ROWS) * width));

@@ -21,7 +21,6 @@ use super::{
     Access,
     database::{Database, Transaction},
     error::DatabaseResult,
-    one_lock::OneLock,
     pool::Pool,
     waiting::LONGEST_WAIT,
     writers::{WritePermit, Writers},
@@ -111,10 +110,6 @@ impl Database for Postgres {
             ),
         };
         self.start(project, &begin, permit)
-    }
-
-    fn one_lock(&self) -> Option<OneLock<'_>> {
-        None
     }
 
     /// Dead rows go with autovacuum, and the log and backups are the operator's to expire.

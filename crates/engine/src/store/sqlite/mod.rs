@@ -21,7 +21,6 @@ use super::{
     Access,
     database::{Database, Transaction},
     error::DatabaseResult,
-    one_lock::OneLock,
     pool::{Lease, Pool},
     waiting::LONGEST_WAIT,
     writers::Writers,
@@ -101,11 +100,6 @@ impl Database for Sqlite {
             access,
             longest_wait.saturating_sub(started.elapsed()),
         )?))
-    }
-
-    fn one_lock(&self) -> Option<OneLock<'_>> {
-        // A store in memory has no other process to keep waiting.
-        (!self.path.as_os_str().is_empty()).then_some(OneLock(self))
     }
 
     fn erase_remnants(&self) -> DatabaseResult<()> {
