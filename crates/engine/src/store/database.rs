@@ -52,7 +52,8 @@ pub trait Row {
     }
 
     fn bytes(&self, column: usize) -> Result<&[u8]> {
-        Ok(self.optional_bytes(column)?.unwrap_or_default())
+        self.optional_bytes(column)?
+            .ok_or_else(|| Error::storage("the store holds a null in place of a text"))
     }
 
     fn id(&self, column: usize) -> Result<u32> {

@@ -36,9 +36,9 @@ pub fn find(tx: &Tx, checker: &Checker, pass: Pass, claim: &Claim) -> Result<Vec
                 })?);
             }
         }
+        let matches = WordMatches::find(tx, text)?;
         rankings.push(ranking(pass, claim.id, |depth| {
-            let hits = WordMatches::find(tx, text)?.best(depth);
-            Ok(hits.iter().map(|hit| hit.claim).collect())
+            Ok(matches.best(depth).iter().map(|hit| hit.claim).collect())
         })?);
     }
 

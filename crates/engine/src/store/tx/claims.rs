@@ -132,14 +132,15 @@ impl Tx<'_> {
             let (record, sources) = (row.bytes(0)?, row.bytes(1)?);
             let row_hash = hasher.hash_one((record, sources));
             let (key, usage) = ((project, ClaimId(row.id(4)?)), usage_in(row)?);
-            if let Some(known) = cache.get(&key).filter(|known| known.row_hash == row_hash) {
-                let mut claim = known.claim;
-                if claim.usage != usage {
-                    Arc::make_mut(&mut claim).usage = usage;
-                }
-                return Ok(claim);
-            }
-            let claim = Arc::new(parse(row)?);
+            let claim = match cache.get(&key).filter(|known| known.row_hash == row_hash) {
+                Some(known) if known.claim.usage == usage => return Ok(known.claim),
+                Some(known) => Claim {
+                    usage,
+                    ..Claim::clone(&known.claim)
+                },
+                None => parse(row)?,
+            };
+            let claim = Arc::new(claim);
             let row_bytes = record.len() + sources.len();
             cache.insert(
                 key,
